@@ -9,6 +9,10 @@ from torch import Tensor, nn
 from .attention import judgement, masked_softmax
 from .types import Aspects, Classifier, Encoded, Judgement, Sizes
 
+# The published form's first weights: the bias of an open gate, and gains that bring a small input
+# embedding into the range of tanh and keep it there.
+OPEN, EMBEDDING_GAIN, LAYER_GAIN = 2.0, 10.0, 1.5
+
 
 class PolarityFusion(nn.Module):
     """Equations 8 to 10: adds to the last polarity what only the earlier ones hold."""
@@ -71,6 +75,25 @@ class SPM(Classifier):
         self.combine = nn.Linear(2 * width, width)
         self.output = nn.Linear(width, sizes.labels)
         self.dropout = nn.Dropout(dropout)
+        if self.needs_embeddings:
+            self._start_on_the_aspect(input_width)
+
+    @torch.no_grad()
+    def _start_on_the_aspect(self, aspect_width: int) -> None:
+        """Start as the identity from aspect to query, so that attention finds the aspect's words.
+
+        Each randomly initialised LSTM layer passes on a seventh of its input. Three of them leave
+        the query blind to the aspect, and a few hundred steps do not mend that.
+        """
+        width = self.decoder.hidden_size
+        for layer, (from_input, _, bias, _) in enumerate(self.decoder.all_weights):
+            columns, gain = (width, LAYER_GAIN) if layer else (aspect_width, EMBEDDING_GAIN)
+            # torch's order is the input gate, the forget gate, the new value and the output gate.
+            from_input.chunk(4)[2][:, :columns] = gain * torch.eye(width, columns)
+            bias += torch.tensor([OPEN, -OPEN, 0, OPEN]).repeat_interleave(width)
+        nn.init.eye_(self.query.weight)
+        if self.polarities is not None:
+            nn.init.normal_(self.polarities.weight, std=1 / EMBEDDING_GAIN)
 
     def forward(self, encoded: Encoded, aspects: Aspects, gold: Tensor | None = None) -> Judgement:
         source = encoded.embeddings if self.needs_embeddings else encoded.states
