@@ -74,6 +74,21 @@ def test_equations_11_to_13_over_three_steps():
         torch.testing.assert_close(logits[t, 0], expected)
 
 
+@pytest.mark.parametrize("history", [True, False])
+@torch.no_grad()
+def test_the_published_form_starts_with_its_attention_on_each_aspect(history):
+    torch.manual_seed(0)
+    arguments = {"depth": 3, "polarity_width": 256, "polarity_history": history}
+    spm = SPM(Sizes(256, 256, 3), aspect_from="embeddings", **arguments).eval()
+    # At BERT's scales, where a word's state keeps only a little of its embedding.
+    words = torch.randn(20, 256)
+    embeddings, states = 0.035 * words, 0.2 * words + 0.5 * torch.randn(20, 256)
+    aspects = [3, 9, 17]
+    mask = torch.ones(1, 20, dtype=torch.bool)
+    _, attention = spm.decode(embeddings[aspects, None], states[None], mask, None)
+    assert attention[:, 0].argmax(1).tolist() == aspects
+
+
 def judge(spm, gold=None):
     states = torch.randn(1, 5, 4, generator=torch.Generator().manual_seed(1)).double()
     encoded = Encoded(states, torch.eye(5)[None].double())
