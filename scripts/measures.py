@@ -3,14 +3,13 @@
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Span
 from spacy.training import Example
 
 from spacy_absa.corpus.docbin import to_doc
 from spacy_absa.corpus.records import LabelledText
 from spacy_absa.gold import labelled_spans
 from spacy_absa.loading import aspect_pipe
-from spacy_absa.scorer import Judged
+from spacy_absa.scorer import Judged, as_judged
 
 HEADLINES = ("polarity_acc", "polarity_macro_f", "extraction_f", "end_to_end_f")
 BATCH = 128
@@ -28,9 +27,5 @@ def judge(nlp: Language, texts: list[LabelledText]) -> list[list[Judged]]:
         docs = nlp.pipe((reference.text for reference in references), disable=[pipe.name])
         examples = [Example(*pair) for pair in zip(docs, references, strict=True)]
         for reference, rows in zip(references, pipe.judge_gold(examples), strict=True):
-            judged.append(list(map(_verdict, labelled_spans(reference), rows)))
+            judged.append(list(map(as_judged, labelled_spans(reference), rows)))
     return judged
-
-
-def _verdict(span: Span, scores: dict[str, float]) -> Judged:
-    return span.label_, max(scores, key=scores.__getitem__), max(scores.values())

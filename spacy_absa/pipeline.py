@@ -18,7 +18,7 @@ from .ml.batch import Batch, Sentence, Verdict, to_sentences
 from .ml.bridge import guard_forks
 from .ml.model import labels_of
 from .nn.tagging import MIN_THRESHOLD
-from .scorer import Judged, score_polarity, score_spans
+from .scorer import as_judged, score_polarity, score_spans
 from .sentences import MAX_BYTES, byte_size
 
 # A Doc's verdicts by the aspect's tokens, each with the sentence that its ranges count from.
@@ -186,8 +186,8 @@ class AspectSentiment(TrainablePipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
-        judged: list[Judged] = [
-            (span.label_, max(scores, key=scores.__getitem__), max(scores.values()))
+        judged = [
+            as_judged(span, scores)
             for example, rows in zip(examples, self.judge_gold(examples), strict=True)
             for span, scores in zip(labelled_spans(example.reference), rows, strict=True)
         ]

@@ -15,6 +15,10 @@ CONFIDENT = 0.9
 CALIBRATION_BINS = 10
 
 
+def as_judged(span: Span, scores: dict[str, float]) -> Judged:
+    return span.label_, max(scores, key=scores.__getitem__), max(scores.values())
+
+
 def prf(right: int, predicted: int, gold: int) -> dict[str, float]:
     return {
         "p": right / predicted if predicted else 0.0,
