@@ -29,6 +29,12 @@ def test_runs_have_names_of_their_own_and_first_seeds_come_first():
     assert {run.model for run in every} <= set(configs.model_names())
 
 
+def test_a_large_corpus_gets_half_the_epochs_and_a_schedule_to_match():
+    for corpus, epochs in {"rest14": 5, "twitter": 3, "mams": 3}.items():
+        training = grid.SPM.runs(corpus)[0].config().interpolate()["training"]
+        assert training["max_epochs"] == training["optimizer"]["learn_rate"]["epochs"] == epochs
+
+
 def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     splits = dict.fromkeys(["train", "dev", "test"], labelled())

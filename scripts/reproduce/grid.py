@@ -1,5 +1,6 @@
 """Which runs the tables need, and what is measured after each."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,7 @@ from spacy.language import Language
 
 from spacy_absa.scorer import Judged, score_polarity
 
+from .. import configs
 from ..arts import arts_units, robustness
 from ..measures import headlines, judge
 from ..results import Result
@@ -21,6 +23,8 @@ PROTOCOL = {
     "training.score_weights.polarity_acc": 1.0,
     "training.score_weights.end_to_end_f": 0.0,
 }
+# Two to three times the size of the rest, so half the epochs still make as many steps.
+LARGE = ("twitter", "mams")
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
 
 
@@ -34,7 +38,11 @@ class System:
     def runs(self, corpus: str) -> list[Run]:
         files = corpus if corpus == "mams" else f"{corpus}-paper"
         seeds = range(self.seeds if corpus in self.corpora else 0)
-        return [Run(self.model, files, seed, self.arguments, PROTOCOL) for seed in seeds]
+        overrides = PROTOCOL
+        if corpus in LARGE:
+            epochs = configs.load(self.model)["training"]["max_epochs"]
+            overrides = PROTOCOL | {"training.max_epochs": math.ceil(epochs / 2)}
+        return [Run(self.model, files, seed, self.arguments, overrides) for seed in seeds]
 
 
 SPM_PAPER = System("spm-paper", FIVE, 1)
