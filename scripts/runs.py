@@ -21,8 +21,9 @@ from spacy_absa.corpus.records import LabelledText
 from . import configs, corpora, stock_pipeline
 from .results import Result, remembered, saved
 
-# As an `eval_frequency`, this asks for an evaluation as each epoch ends.
-EACH_EPOCH = 0
+# As an `eval_frequency`, this picks among the epochs of the second half of training. An earlier
+# one has hardly learned the rare labels, yet can win by chance on a small dev split.
+LATE_EPOCHS = 0
 Splits = dict[str, list[LabelledText]]
 
 
@@ -68,7 +69,7 @@ class Run:
 
 
 @registry.loggers("scripts.KeepBest.v1")
-def make_keeper() -> Callable:
+def make_keeper(first_step: int = 0) -> Callable:
     """Holds the best checkpoint in memory, since word vectors make a pipeline slow to save."""
 
     def start(nlp: Language, *_: Any) -> tuple[Callable, Callable]:
@@ -80,7 +81,8 @@ def make_keeper() -> Callable:
             if not info:
                 return
             print(f"step {info['step']}: dev score {info['score']:.4f}", flush=True)
-            if info["score"] == max(info["checkpoints"])[0]:
+            scores = [score for score, step in info["checkpoints"] if step >= first_step]
+            if scores and info["score"] == max(scores):
                 best[:] = [pipe.to_bytes(exclude=["vocab"]) for pipe in pipes]
 
         def restore() -> None:
@@ -96,10 +98,12 @@ def fit(config: Config, splits: Splits) -> Language:
     config = config.copy()
     training = config["training"]
     training["logger"] = {"@loggers": "scripts.KeepBest.v1"}
-    if training["eval_frequency"] == EACH_EPOCH:
+    if training["eval_frequency"] == LATE_EPOCHS:
         # One step early, because spaCy counts from 0 and does not evaluate as it stops.
         steps = math.ceil(len(splits["train"]) / training["batcher"]["size"])
         training["eval_frequency"] = max(steps - 1, 1)
+        first_epoch = training["max_epochs"] // 2 + 1
+        training["logger"]["first_step"] = first_epoch * training["eval_frequency"]
     with TemporaryDirectory() as folder:
         for name in ("train", "dev"):
             path = Path(folder) / f"{name}.spacy"

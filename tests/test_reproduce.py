@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import spacy
 from tiny import labelled
 
 from scripts import configs, corpora, runs
@@ -56,6 +57,21 @@ def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
 
     assert run.result(lambda *_: pytest.fail("It trained again.")) == result
     assert replace(run, overrides=run.overrides | {"training.max_epochs": 3}).saved() is None
+
+
+@pytest.mark.parametrize(("first_step", "kept"), [(0, "10"), (20, "30")])
+def test_the_best_checkpoint_from_the_first_step_on_is_kept(first_step, kept):
+    nlp = spacy.blank("en")
+    ruler = nlp.add_pipe("span_ruler")
+    keep, restore = runs.make_keeper(first_step)(nlp)
+    checkpoints = []
+    for step, score in {10: 0.9, 20: 0.7, 30: 0.8, 40: 0.6}.items():
+        ruler.clear()
+        ruler.add_patterns([{"label": str(step), "pattern": "word"}])
+        checkpoints.append((score, step))
+        keep({"step": step, "score": score, "checkpoints": checkpoints})
+    restore()
+    assert ruler.labels == (kept,)
 
 
 def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypatch):

@@ -13,13 +13,13 @@ from .. import configs
 from ..arts import arts_units, robustness
 from ..measures import headlines, judge
 from ..results import Result
-from ..runs import EACH_EPOCH, Run, Splits
+from ..runs import LATE_EPOCHS, Run, Splits
 
 FIVE = ("lap14", "rest14", "rest15", "rest16", "twitter")
 TWO = ("lap14", "rest14")
 # The papers give the aspects, so the checkpoint is picked on dev accuracy alone.
 PROTOCOL = {
-    "training.eval_frequency": EACH_EPOCH,
+    "training.eval_frequency": LATE_EPOCHS,
     "training.score_weights.polarity_acc": 1.0,
     "training.score_weights.end_to_end_f": 0.0,
 }
