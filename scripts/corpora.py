@@ -35,6 +35,7 @@ PUBLIC = {
         for name in ("14res", "14lap", "15res", "16res")
     },
 }
+WITH_WRITTEN = "+written"
 _FLAGS_HINT = (
     "\nThe project takes no such flag. Give it to `spacy-absa convert`, and use its output."
 )
@@ -44,6 +45,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 def corpus_files(name: str) -> tuple[list[Path], Path | None]:
     """The training files, and the test file if the corpus has one of its own."""
+    name = name.removesuffix(WITH_WRITTEN)
     if name == "starter":
         return sorted((ASSETS / "starter").glob("*.txt")), None
     own = _own_file(name)
@@ -79,6 +81,10 @@ def read_splits(name: str) -> dict[str, list[LabelledText]]:
     train, dev = split_dev(texts) if texts else ([], [])
     if not train:
         raise SystemExit(f"The corpus {name!r} has too few different texts to split.")
+    if name.endswith(WITH_WRITTEN):
+        from .written import written_like
+
+        train += written_like(train, dev + test)
     return {"train": train, "dev": dev, "test": test}
 
 

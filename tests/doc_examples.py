@@ -90,7 +90,7 @@ def check_project(words, page):
     assert set(names) <= set(project["vars"])
     chosen = project["vars"] | dict(zip(names, flags[1::2], strict=True))
     assert chosen["model"] in configs.model_names()
-    corpus = chosen["corpus"]
+    corpus = chosen["corpus"].removesuffix("+written")
     assert corpus in ("starter", *PUBLIC) or f"`assets/{corpus}." in read(page)
     assert any(fnmatch(run.name, chosen["runs"]) for run in all_runs())
     return chosen

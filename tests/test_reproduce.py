@@ -26,7 +26,7 @@ def test_runs_have_names_of_their_own_and_first_seeds_come_first():
     every = list(grid.all_runs())
     assert len({run.name for run in every}) == len(every)
     assert [run.seed for run in every] == sorted(run.seed for run in every)
-    assert {run.corpus for run in every} <= set(corpora.PUBLIC)
+    assert {run.corpus.removesuffix("+written") for run in every} <= set(corpora.PUBLIC)
     assert {run.model for run in every} <= set(configs.model_names())
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from spacy.language import Language
@@ -11,6 +11,7 @@ from spacy_absa.scorer import Judged, score_polarity
 
 from .. import configs
 from ..arts import arts_units, robustness
+from ..corpora import WITH_WRITTEN
 from ..measures import headlines, judge
 from ..results import Result
 from ..runs import LATE_EPOCHS, Run, Splits
@@ -25,6 +26,7 @@ PROTOCOL = {
 }
 # Two to three times the size of the rest, so half the epochs still make as many steps.
 LARGE = ("twitter", "mams")
+WRITTEN_EPOCHS = 3
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
 
 
@@ -34,12 +36,16 @@ class System:
     corpora: tuple[str, ...]
     seeds: int
     arguments: dict[str, Any] = field(default_factory=dict)
+    written: bool = False  # whether the project's written sentences join the training set
 
     def runs(self, corpus: str) -> list[Run]:
         files = corpus if corpus == "mams" else f"{corpus}-paper"
         seeds = range(self.seeds if corpus in self.corpora else 0)
         overrides = PROTOCOL
-        if corpus in LARGE:
+        if self.written:
+            files += WITH_WRITTEN
+            overrides = PROTOCOL | {"training.max_epochs": WRITTEN_EPOCHS}
+        elif corpus in LARGE:
             epochs = configs.load(self.model)["training"]["max_epochs"]
             overrides = PROTOCOL | {"training.max_epochs": math.ceil(epochs / 2)}
         return [Run(self.model, files, seed, self.arguments, overrides) for seed in seeds]
@@ -67,13 +73,14 @@ BASELINES = [
     for name in ("svm", "lstm", "memnet", "aoa", "ian", "tnet-lf", "ascnn", "asgcn-dt", "asgcn-dg")
 ]
 BEST = System("plain-roberta", TWO, 1)
+BEST_WRITTEN = replace(BEST, written=True)
 
 STAGES = [
     [SPM_PAPER],
     [SENTRL_PAPER, SENTRL_PAPER_RANDOM, SENTRL_RANDOM, *WALK_LENGTHS.values()],
     [SPM, *ABLATIONS.values(), *BERT_BASELINES],
     BASELINES,
-    [BEST],
+    [BEST, BEST_WRITTEN],
 ]
 
 
@@ -95,7 +102,7 @@ def measure(run: Run, nlp: Language, splits: Splits) -> Result:
         "by_aspects": {name: _scores(group) for name, group in groups.items() if group},
     }
     if run.model == BEST.model:
-        units = arts_units(run.corpus.removesuffix("-paper"))
+        units = arts_units(run.corpus.partition("-paper")[0])
         result["arts"] = {"robustness": robustness(nlp, units)}
     return result
 

@@ -99,13 +99,16 @@ def baselines() -> Rows:
 
 
 def best() -> Rows:
-    arts = [[r["arts"]["robustness"] for r in results(grid.BEST, name)] for name in TWO]
-    robustness = [percent(*own) or NOT_RUN for own in arts]
-    return [
+    rows = [
         ["system", *beside(titles(TWO), ["ARTS robustness"] * 2)],
         ["SPM, published", *beside(published("spm", "spm", TWO), [""] * 2)],
-        [f"`{grid.BEST.model}`", *beside(ours(grid.BEST, TWO), robustness)],
     ]
+    for system in (grid.BEST, grid.BEST_WRITTEN):
+        arts = [[r["arts"]["robustness"] for r in results(system, name)] for name in TWO]
+        robustness = [percent(*own) or NOT_RUN for own in arts]
+        title = f"`{system.model}`" + (", with written sentences" if system.written else "")
+        rows.append([title, *beside(ours(system, TWO), robustness)])
+    return rows
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
