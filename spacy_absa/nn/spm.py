@@ -90,7 +90,7 @@ class SPM(Classifier):
             columns, gain = (width, LAYER_GAIN) if layer else (aspect_width, EMBEDDING_GAIN)
             # torch's order is the input gate, the forget gate, the new value and the output gate.
             from_input.chunk(4)[2][:, :columns] = gain * torch.eye(width, columns)
-            bias += torch.tensor([OPEN, -OPEN, 0, OPEN]).repeat_interleave(width)
+            bias.add_(torch.tensor([OPEN, -OPEN, 0, OPEN]).repeat_interleave(width))
         nn.init.eye_(self.query.weight)
         if self.polarities is not None:
             nn.init.normal_(self.polarities.weight, std=1 / EMBEDDING_GAIN)
