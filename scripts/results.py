@@ -21,7 +21,8 @@ def remembered(name: str, settings: dict[str, Any], measure: Callable[[], Result
         return result
     import torch
 
-    result = {"settings": settings, "threads": torch.get_num_threads(), **_rounded(measure())}
+    machine = {"cpu": torch.backends.cpu.get_cpu_capability(), "threads": torch.get_num_threads()}
+    result = {"settings": settings, **machine, **_rounded(measure())}
     RESULTS.mkdir(exist_ok=True)
     # A run that is killed here must not leave half a file.
     draft = RESULTS / f"{name}.part"
