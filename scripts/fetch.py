@@ -26,10 +26,12 @@ def fetch(name: str) -> Path:
     folder = os.environ.get("SPACY_ABSA_DATA")
     path = Path(folder or DOWNLOADS) / name
     if not path.is_file():
+        if not sha256:
+            raise SystemExit(f"There is no {path}. Make it from {url}, as assets/README.md says.")
         if folder:
             raise SystemExit(f"SPACY_ABSA_DATA has no {name}. Save {url} as {path}.")
         _download(url, path)
-    if hashlib.sha256(path.read_bytes()).hexdigest() != sha256:
+    if sha256 and hashlib.sha256(path.read_bytes()).hexdigest() != sha256:
         raise SystemExit(
             f"{path} has the wrong SHA-256 (expected {sha256}). Delete it and run again, "
             f"or replace it with {url}."

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import accumulate
@@ -43,10 +43,10 @@ def mams() -> list[LabelledText]:
     return read_corpus(fetch("mams/atsa_train.xml")).texts
 
 
-def dmaste() -> list[LabelledText]:
+def dmaste(domains: Iterable[str] = DMASTE_DOMAINS) -> list[LabelledText]:
     return [
         sentence
-        for domain in DMASTE_DOMAINS
+        for domain in domains
         for part in ("train", "dev")
         for review in read_corpus(fetch(f"dmaste/{domain}/{part}.txt")).texts
         for sentence in sentences_of(detokenized(_with_short_opinions(review)))
