@@ -17,13 +17,13 @@ from scripts.corpora import PUBLIC
 from scripts.fetch import fetch
 from scripts.measures import headlines
 from scripts.results import remembered
-from spacy_absa.corpus.docbin import to_doc
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.corpus.records import Label, LabelledText
-from spacy_absa.evaluation import score_texts
-from spacy_absa.loading import load_pipeline
 from spacy_absa.ml.bundle import WEIGHTS
-from spacy_absa.scorer import score_polarity, score_spans
+from spacy_absa.pipeline.loading import load_pipeline
+from spacy_absa.pipeline.scorer import score_polarity, score_spans
+from spacy_absa.training.corpus.docbin import to_doc
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import Label, LabelledText
+from spacy_absa.training.evaluation import score_texts
 
 from .few_shot_runs import print_results, run_train
 

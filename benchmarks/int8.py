@@ -10,8 +10,8 @@ from spacy.language import Language
 from scripts.corpora import PUBLIC
 from scripts.fetch import fetch
 from scripts.tables import print_table
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.evaluation import score_texts
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.evaluation import score_texts
 
 CORPORA = ("rest14", "lap14")
 MEASURES = {"polarity_acc": "accuracy", "end_to_end_f": "end-to-end F1"}

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_absa.reviews.source import open_source
+from spacy_absa.analysis.source import open_source
 
 MAX_GROWTH = 0.2
 MAX_MEGABYTES = 1500

@@ -10,11 +10,11 @@ import typer
 from scripts.fetch import fetch
 from scripts.measures import headlines
 from scripts.results import Result, remembered
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.evaluation import score_texts
-from spacy_absa.loading import load_pipeline
-from spacy_absa.scorer import score_polarity
+from spacy_absa.pipeline.loading import load_pipeline
+from spacy_absa.pipeline.scorer import score_polarity
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import LabelledText
+from spacy_absa.training.evaluation import score_texts
 
 from .few_shot_runs import print_results, run_train
 

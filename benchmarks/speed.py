@@ -20,8 +20,8 @@ import typer
 from scripts.corpora import PUBLIC
 from scripts.fetch import fetch
 from scripts.tables import print_table
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.reviews.source import open_source
+from spacy_absa.analysis.source import open_source
+from spacy_absa.training.corpus.read import read_corpus
 
 from .speed_systems import Job
 

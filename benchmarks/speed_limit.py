@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from spacy_absa.loading import aspect_pipe, load_pipeline
 from spacy_absa.ml.bridge import TorchShim
 from spacy_absa.ml.onnx_encoder import PIECES_PER_BATCH, _open_session, _signed_weights_are_exact
+from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
 
 def product(inputs: int, outputs: int) -> Any:

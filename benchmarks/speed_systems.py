@@ -22,8 +22,8 @@ BASELINE_BATCH = 16
 
 
 def load_ours(job: Job) -> Predict:
-    from spacy_absa.loading import load_pipeline
     from spacy_absa.ml.onnx_encoder import OnnxEncoder
+    from spacy_absa.pipeline.loading import load_pipeline
 
     nlp, encode = load_pipeline(), OnnxEncoder.__call__
     counts: dict[str, float] = {}
@@ -53,7 +53,7 @@ def load_baseline(job: Job) -> Predict:
     from spacy.tokens import Span
     from transformers import AutoModel, AutoTokenizer
 
-    from spacy_absa.sentences import split
+    from spacy_absa.pipeline.sentences import split
 
     nlp, tokenizer = spacy.blank("en"), AutoTokenizer.from_pretrained(job["baseline"])
     bert = AutoModel.from_pretrained(job["baseline"], dtype=torch.float32).eval()
@@ -115,8 +115,8 @@ def prepare(job: Job) -> Job:
     """Download the baseline, and give our sentences and aspects of the texts that all get."""
     from transformers import AutoModel, AutoTokenizer
 
-    from spacy_absa.loading import load_pipeline
-    from spacy_absa.sentences import split
+    from spacy_absa.pipeline.loading import load_pipeline
+    from spacy_absa.pipeline.sentences import split
 
     AutoModel.from_pretrained(job["baseline"])
     AutoTokenizer.from_pretrained(job["baseline"])

@@ -10,10 +10,10 @@ from scripts.measures import headlines
 from scripts.results import Result
 from scripts.runs import Run, Splits
 from scripts.tables import percent, print_table
-from spacy_absa.aspects import SPANS_KEY, covering
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.evaluation import score_texts
+from spacy_absa.pipeline.records import SPANS_KEY, covering
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import LabelledText
+from spacy_absa.training.evaluation import score_texts
 
 ASTE_SETS = ("14res", "14lap", "15res", "16res")
 SYSTEMS = [

@@ -6,7 +6,7 @@ from itertools import islice
 
 from spacy.language import Language
 
-from spacy_absa.corpus.records import Label, LabelledText
+from spacy_absa.training.corpus.records import Label, LabelledText
 
 from .fetch import fetch
 from .measures import judge

@@ -6,8 +6,8 @@ from pathlib import Path
 import typer
 
 from spacy_absa.cli.common import read_labelled, warn_about_labels
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.corpus.split import split_dev
+from spacy_absa.training.corpus.records import LabelledText
+from spacy_absa.training.corpus.split import split_dev
 
 from .fetch import fetch
 
@@ -91,7 +91,7 @@ def read_splits(name: str) -> dict[str, list[LabelledText]]:
 def write_texts(texts: Iterable[LabelledText], path: Path) -> None:
     import spacy
 
-    from spacy_absa.corpus.docbin import to_doc, write_docs
+    from spacy_absa.training.corpus.docbin import to_doc, write_docs
 
     nlp = spacy.blank("en")
     write_docs((to_doc(nlp, text) for text in texts), path)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser
 
 from spacy_absa import render
-from spacy_absa.loading import load_pipeline
+from spacy_absa.pipeline.loading import load_pipeline
 
 from .browser import launch, open_page
 

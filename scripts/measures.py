@@ -5,11 +5,11 @@ from typing import Any
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_absa.corpus.docbin import to_doc
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.gold import labelled_spans
-from spacy_absa.loading import aspect_pipe
-from spacy_absa.scorer import Judged, as_judged
+from spacy_absa.pipeline.gold import labelled_spans
+from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.pipeline.scorer import Judged, as_judged
+from spacy_absa.training.corpus.docbin import to_doc
+from spacy_absa.training.corpus.records import LabelledText
 
 HEADLINES = ("polarity_acc", "polarity_macro_f", "extraction_f", "end_to_end_f")
 BATCH = 128

@@ -16,7 +16,7 @@ from spacy.training.loop import train
 from spacy.util import registry
 from thinc.api import Config
 
-from spacy_absa.corpus.records import LabelledText
+from spacy_absa.training.corpus.records import LabelledText
 
 from . import configs, corpora, stock_pipeline
 from .results import Result, remembered, saved

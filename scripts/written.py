@@ -2,7 +2,7 @@
 
 import random
 
-from spacy_absa.corpus.records import LabelledText
+from spacy_absa.training.corpus.records import LabelledText
 
 from .bundle.joins import joined
 from .bundle.scoring_sets import keys_of

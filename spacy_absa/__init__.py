@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .aspects import AspectPolarity
-    from .visualize import render
+    from .pipeline.records import AspectPolarity
+    from .pipeline.render import render
 
 __all__ = ["AspectPolarity", "render"]
 
-_HOMES = {"AspectPolarity": ".aspects", "render": ".visualize"}
+_HOMES = {"AspectPolarity": ".pipeline.records", "render": ".pipeline.render"}
 
 
 def __getattr__(name: str) -> Any:

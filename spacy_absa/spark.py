@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 from zipfile import ZipFile
 
-from .reviews.extract import Aspects, check_length, extract_aspects
-from .reviews.jobs import BATCH_REVIEWS
+from .analysis.extract import Aspects, check_length, extract_aspects
+from .analysis.jobs import BATCH_REVIEWS
 
 try:
     import pyarrow as pa
@@ -99,7 +99,7 @@ def _text_column(frame: DataFrame, name: str) -> Column:
 
 
 def _ship(spark: SparkSession, model: str | Path) -> _Shipped:
-    from .loading import load_pipeline
+    from .pipeline.loading import load_pipeline
 
     with TemporaryDirectory() as temporary:
         folder = Path(temporary) / "pipeline"
@@ -112,7 +112,7 @@ def _ship(spark: SparkSession, model: str | Path) -> _Shipped:
 # Spark keeps its Python workers from task to task, and one query may use several models.
 @lru_cache(maxsize=4)
 def _load(shipped: _Shipped | None) -> "Language":
-    from .loading import load_pipeline
+    from .pipeline.loading import load_pipeline
 
     if shipped is None:
         return load_pipeline()

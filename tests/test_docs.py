@@ -14,8 +14,8 @@ from doc_examples import PAGES, ROOT, SPARK_PAGE, blocks, check_command, command
 from typer.testing import CliRunner
 
 from spacy_absa.cli import app
-from spacy_absa.corpus.read import read_corpus
 from spacy_absa.report.topics import read_topics
+from spacy_absa.training.corpus.read import read_corpus
 
 REVIEWS = [["review", "branch"], ["Great food.", "Harbour"], ["The bed was awful.", "Lakeside"]]
 LABELS = "text,aspect,polarity\n" + "".join(
@@ -50,7 +50,7 @@ def spacy_absa(tmp_path_factory, tiny_bert):
         return result
 
     # With one core, --jobs starts no process that would load the model again.
-    one_core = patch("spacy_absa.reviews.jobs.usable_cores", return_value=1)
+    one_core = patch("spacy_absa.analysis.jobs.usable_cores", return_value=1)
     with chdir(tmp_path_factory.mktemp("docs")), one_core:
         Path("assets").symlink_to(ROOT / "assets")
         Path("reviews.csv").write_text("\n".join(map(",".join, REVIEWS)))

@@ -18,7 +18,7 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 from tiny import TEXTS, embedded, labelled_verdicts, overfit, pipeline
 
-from spacy_absa.reviews.extract import MAX_CHARACTERS, extract_aspects
+from spacy_absa.analysis.extract import MAX_CHARACTERS, extract_aspects
 from spacy_absa.spark import add_aspects
 
 ODD_TEXTS = [None, "", " \n", "😀 The <b>pizza</b> was “great” &amp; the waiter was rude."]

@@ -3,10 +3,10 @@
 import spacy
 from spacy.training import Example
 
-from spacy_absa.corpus.docbin import to_doc
-from spacy_absa.corpus.marked import read_marked
-from spacy_absa.corpus.records import Dropped
-from spacy_absa.training import make_optimizer
+from spacy_absa.ml.training_blocks import make_optimizer
+from spacy_absa.training.corpus.docbin import to_doc
+from spacy_absa.training.corpus.marked import read_marked
+from spacy_absa.training.corpus.records import Dropped
 
 LABELLED = [
     "Great [food|+|Great] but the [service|-|dreadful] was dreadful!",
@@ -70,7 +70,7 @@ def pipeline(architecture, encoder, nlp=None, **arguments):
     return nlp
 
 
-def listening(folder, spans="spacy_absa.sentences.v1"):
+def listening(folder, spans="spacy_absa.pipeline.sentences.v1"):
     """SPM behind spaCy's shared transformer."""
     nlp = spacy.blank("en")
     nlp.add_pipe(

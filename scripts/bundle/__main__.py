@@ -10,11 +10,11 @@ import typer
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
-from spacy_absa.adapt.calibrate import calibrate
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.loading import aspect_pipe, load_pipeline
 from spacy_absa.ml.bundle import save_bundle
+from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
+from spacy_absa.training.adapt.calibrate import calibrate
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import LabelledText
 
 from .. import configs
 from ..corpora import write_texts

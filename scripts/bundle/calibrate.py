@@ -3,10 +3,10 @@
 import numpy as np
 from spacy.language import Language
 
-from spacy_absa.adapt.calibrate import judged
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.loading import aspect_pipe
 from spacy_absa.ml.model import heads_shim
+from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.training.adapt.calibrate import judged
+from spacy_absa.training.corpus.records import LabelledText
 
 OFFSETS = np.arange(-2, 0.01, 0.25)
 

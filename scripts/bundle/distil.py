@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from spacy.language import Language
 
-from spacy_absa.corpus.records import Label, LabelledText
-from spacy_absa.loading import aspect_pipe
+from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.training.corpus.records import Label, LabelledText
 
 # A span that a source marked needs little support from the teacher; one that it did not needs more.
 POSSIBLE, LIKELY = 0.1, 0.6

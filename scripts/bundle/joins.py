@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from spacy_absa.corpus.records import LabelledText
+from spacy_absa.training.corpus.records import LabelledText
 
 MAX_WORDS = 14
 # Otherwise the model would learn that the next verdict always differs.

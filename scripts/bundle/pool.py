@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_absa.corpus.split import text_key
-from spacy_absa.sentences import split
+from spacy_absa.pipeline.sentences import split
+from spacy_absa.training.corpus.split import text_key
 
 from ..fetch import fetch
 from . import sources

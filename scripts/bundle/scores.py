@@ -4,10 +4,10 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.evaluation import predict_examples, score_texts
-from spacy_absa.loading import aspect_pipe
-from spacy_absa.scorer import score_spans
+from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.pipeline.scorer import score_spans
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.evaluation import predict_examples, score_texts
 
 from ..arts import ARTS, arts_units, robustness
 from ..corpora import PUBLIC

@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.corpus.records import LabelledText
-from spacy_absa.corpus.split import text_key
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import LabelledText
+from spacy_absa.training.corpus.split import text_key
 
 from ..arts import ARTS, arts_units
 from ..corpora import PUBLIC

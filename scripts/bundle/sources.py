@@ -10,9 +10,9 @@ from itertools import accumulate
 import spacy
 from spacy.language import Language
 
-from spacy_absa.corpus.read import read_corpus
-from spacy_absa.corpus.records import Label, LabelledText
-from spacy_absa.sentences import split
+from spacy_absa.pipeline.sentences import split
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import Label, LabelledText
 
 from ..corpora import ASSETS
 from ..fetch import fetch

@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_absa.scorer import Judged, score_polarity
+from spacy_absa.pipeline.scorer import Judged, score_polarity
 
 from .. import configs
 from ..arts import arts_units, robustness

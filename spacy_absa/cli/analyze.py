@@ -15,8 +15,8 @@ from .report import By, Date, DayFirst, SummaryCsv, Title, Topics, check_report,
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..reviews.extract import Aspects
-    from ..reviews.run import Run
+    from ..analysis.extract import Aspects
+    from ..analysis.run import Run
 
 # The pipe's own lower bound, which is too slow to import for a check of the options.
 _MIN_THRESHOLD = 0.05
@@ -68,10 +68,10 @@ def analyze(
     csv: SummaryCsv = None,
 ) -> None:
     """Find what each review in a file praises and complains about."""
-    from ..reviews.run import Run
-    from ..reviews.source import STANDARD_STREAM, open_source
-    from ..reviews.survey import survey_source
-    from ..reviews.targets import check_apart, check_output, is_stream
+    from ..analysis.precheck import survey_source
+    from ..analysis.run import Run
+    from ..analysis.source import STANDARD_STREAM, open_source
+    from ..files.targets import check_apart, check_output, is_stream
 
     extractor = Extractor(model, threshold, gpu_id)
     jobs = _usable_jobs(jobs, gpu_id)
@@ -133,13 +133,13 @@ class Extractor:
             raise ValueError(f"--threshold must be from {_MIN_THRESHOLD} to 1.")
 
     def __call__(self, texts: list[str]) -> "list[Aspects]":
-        from ..reviews.extract import extract_aspects
+        from ..analysis.extract import extract_aspects
 
         return extract_aspects(_load(self), texts)
 
     def settings(self) -> dict[str, object]:
         """What must not change before a run is resumed. A GPU computes at another precision."""
-        from ..reviews.fingerprint import model_digest
+        from ..analysis.fingerprint import model_digest
 
         return {
             "the model": model_digest(self.model),
@@ -152,7 +152,7 @@ class Extractor:
 def _load(extractor: Extractor) -> "Language":
     from thinc.api import require_gpu
 
-    from ..loading import aspect_pipe, load_pipeline
+    from ..pipeline.loading import aspect_pipe, load_pipeline
 
     if extractor.gpu_id >= 0:
         try:
@@ -166,7 +166,7 @@ def _load(extractor: Extractor) -> "Language":
 
 
 def _usable_jobs(jobs: int, gpu_id: int) -> int:
-    from ..reviews.jobs import usable_cores
+    from ..analysis.jobs import usable_cores
 
     if jobs < 1:
         raise ValueError("--jobs must be 1 or more.")
@@ -180,7 +180,7 @@ def _usable_jobs(jobs: int, gpu_id: int) -> int:
 @contextmanager
 def _streamed(run: "Run", target: Path, *, copy: bool) -> Iterator[Path | None]:
     """Run into standard output or a pipe. With `copy`, give a file that has the results too."""
-    from ..reviews.source import STANDARD_STREAM
+    from ..analysis.source import STANDARD_STREAM
 
     with ExitStack() as stack:
         standard = target == STANDARD_STREAM

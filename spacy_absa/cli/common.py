@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from ..corpus.options import ReadOptions
-from ..corpus.records import LabelledText
+from ..training.corpus.options import ReadOptions
+from ..training.corpus.records import LabelledText
 
 _FEW_ASPECTS = 50
 _FEW_OF_A_LABEL = 10
@@ -56,7 +56,7 @@ def read_labelled(
     encoding: str | None = None,
 ) -> list[LabelledText]:
     """Read a labelled file, and count aloud what it holds and what was dropped."""
-    from ..corpus.read import read_corpus
+    from ..training.corpus.read import read_corpus
 
     options = ReadOptions(labels, text_column, aspect_column, polarity_column, sheet, encoding)
     corpus = read_corpus(path, options)

@@ -39,7 +39,7 @@ def convert(
 
     import spacy
 
-    from ..corpus.docbin import to_doc, write_docs
+    from ..training.corpus.docbin import to_doc, write_docs
 
     try:
         nlp = spacy.blank(lang)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..corpus.records import LabelledText
+from ..training.corpus.records import LabelledText
 from .common import (
     AspectColumn,
     Encoding,
@@ -20,7 +20,7 @@ from .common import (
 )
 
 if TYPE_CHECKING:
-    from ..evaluation import Mistake
+    from ..training.evaluation import Mistake
 
 _HEADLINES = {
     "polarity_acc": "Accuracy on given aspects",
@@ -55,8 +55,8 @@ def evaluate(
     )
     _check_outputs(data, texts, output, errors)
 
-    from ..evaluation import find_mistakes, predict_examples
-    from ..loading import aspect_pipe, load_pipeline
+    from ..pipeline.loading import aspect_pipe, load_pipeline
+    from ..training.evaluation import find_mistakes, predict_examples
 
     nlp = load_pipeline(model)
     pipe = aspect_pipe(nlp)
@@ -114,8 +114,8 @@ def _check_outputs(
     data: Path, texts: list[LabelledText], output: Path | None, errors: Path | None
 ) -> None:
     """Refuse before the model runs."""
-    from ..reviews.targets import check_apart, check_output
-    from ..reviews.writers import TABLE_WRITERS, check_fits_cell
+    from ..files.targets import check_apart, check_output
+    from ..files.writers import TABLE_WRITERS, check_fits_cell
 
     paths = [path for path in (output, errors) if path]
     check_apart([data], paths)
@@ -131,9 +131,9 @@ def _check_outputs(
 
 
 def _write_mistakes(mistakes: "list[Mistake]", path: Path) -> None:
-    from ..evaluation import MISTAKE_COLUMNS
-    from ..reviews.aspect_table import AspectTable
-    from ..reviews.writers import TABLE_WRITERS
+    from ..analysis.aspect_table import AspectTable
+    from ..files.writers import TABLE_WRITERS
+    from ..training.evaluation import MISTAKE_COLUMNS
 
     table = AspectTable(MISTAKE_COLUMNS, [list(astuple(mistake)) for mistake in mistakes])
     TABLE_WRITERS[path.suffix.lower()](table, path)

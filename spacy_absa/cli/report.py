@@ -85,8 +85,8 @@ def check_report(
     csv: Path | None = None,
 ) -> None:
     """Refuse now what would fail only after a long run. `columns` are those beside the text."""
+    from ..analysis.columns import find_column
     from ..report.topics import read_topics
-    from ..reviews.columns import find_column
 
     if output.suffix.lower() not in (".html", ".htm", ""):
         raise ValueError(f"The report is a web page, so {output} must end in .html.")
@@ -119,11 +119,11 @@ def write_report(
     show: Callable[[str], None] = say,
 ) -> None:
     """Write the page, and `show` the top of its table."""
+    from ..analysis.journal import replacing
     from ..report.page import render_page
     from ..report.summary import summarise
     from ..report.tables import brief, write_csv
     from ..report.topics import TopicMatcher, read_topics
-    from ..reviews.journal import replacing
 
     check_report(output, topics=topics, csv=csv)
     for path in (output, csv):

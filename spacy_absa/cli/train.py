@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from tqdm import tqdm
 
-from ..adapt.folder import ModelFolder
-from ..adapt.plan import Plan, hold_out, make_plan
-from ..corpus.records import LabelledText, Range
-from ..reviews.language import looks_foreign
+from ..text.language import looks_foreign
+from ..training.adapt.folder import ModelFolder
+from ..training.adapt.plan import Plan, hold_out, make_plan
+from ..training.corpus.records import LabelledText, Range
 from .common import (
     AspectColumn,
     Encoding,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.training import Example
 
-    from ..adapt.loop import Checkpoint
+    from ..training.adapt.loop import Checkpoint
 
 _MAX_RATE = 0.01
 _FEW_DEV_ASPECTS = 100
@@ -86,10 +86,10 @@ def train(
 
     from spacy.util import fix_random_seed
 
-    from ..adapt.gaps import find_unlisted, to_example, with_opinions
-    from ..adapt.start import fresh_pipeline, initialize
-    from ..evaluation import score_texts
-    from ..loading import aspect_pipe, load_pipeline
+    from ..pipeline.loading import aspect_pipe, load_pipeline
+    from ..training.adapt.gaps import find_unlisted, to_example, with_opinions
+    from ..training.adapt.start import fresh_pipeline, initialize
+    from ..training.evaluation import score_texts
 
     fix_random_seed(seed)
     if base is None:
@@ -133,7 +133,7 @@ def _marked(texts: list[LabelledText], complete: bool) -> list[LabelledText]:
 
 
 def _guess_partial(texts: list[LabelledText], unlisted: list[list[Range]]) -> bool:
-    from ..adapt.gaps import looks_partial
+    from ..training.adapt.gaps import looks_partial
 
     partial = looks_partial(texts, unlisted)
     found = f"Aspects that the bundled model finds and the file lacks: {sum(map(len, unlisted))}."
@@ -153,7 +153,7 @@ def _fit(
     folder: ModelFolder,
 ) -> "Checkpoint":
     """Train, and return the checkpoint that is in the folder."""
-    from ..adapt.loop import run_steps
+    from ..training.adapt.loop import run_steps
 
     steps = run_steps(nlp, examples, dev, plan, rate)
     try:
@@ -189,7 +189,7 @@ def _print_scores(title: str, scores: dict[str, Any], dev: list[LabelledText]) -
 def _explain_scores(
     before: dict[str, Any] | None, after: dict[str, Any], dev: list[LabelledText]
 ) -> None:
-    from ..adapt.loop import dev_score, noise
+    from ..training.adapt.loop import dev_score, noise
 
     if count_labels(dev).total() < _FEW_DEV_ASPECTS:
         say(f"With so few held-out aspects, chance moves a score by {100 * noise(dev):.0f} points.")

@@ -105,6 +105,6 @@ def make_listener(upstream: str = "*") -> Model:
     return build_listener(upstream)
 
 
-@registry.span_getters("spacy_absa.sentences.v1")  # type: ignore[attr-defined]
+@registry.span_getters("spacy_absa.pipeline.sentences.v1")  # type: ignore[attr-defined]
 def make_sentence_spans() -> Callable:
     return sentence_spans

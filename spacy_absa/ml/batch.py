@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..aspects import Range
-from ..sentences import split
+from ..pipeline.records import Range
+from ..pipeline.sentences import split
 
 
 @dataclass

@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.utils import ModelOutput
 
 from ..nn.types import Encoded
-from ..sentences import split
+from ..pipeline.sentences import split
 from .batch import Groups, Sentence
 
 NO_TRANSFORMER = (
@@ -58,7 +58,7 @@ class DocStates:
         if len(counts) < len(sentence) or any(token.is_alpha and token.is_ascii for token in lost):
             raise ValueError(
                 f"The transformer skipped or cut off words of {sentence.text[:60]!r}. Set its "
-                '`get_spans` to {"@span_getters": "spacy_absa.sentences.v1"}.'
+                '`get_spans` to {"@span_getters": "spacy_absa.pipeline.sentences.v1"}.'
             )
         used = self.pieces[self.firsts[sentence.start] : self.firsts[sentence.end]]
         rows, pieces = np.unique(used, return_inverse=True)

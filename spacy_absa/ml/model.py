@@ -9,10 +9,10 @@ import torch
 from thinc.api import Model
 from torch import Tensor
 
-from ..aspects import Range
 from ..nn.heads import Heads
 from ..nn.tagging import UNKNOWN, to_ranges
 from ..nn.types import Aspects, Classifier, Encoded, Sizes
+from ..pipeline.records import Range
 from .batch import Batch, Groups, Output, Sentence, Task, Verdict
 from .bridge import TorchShim, device_of, padded
 from .memory import release_free_memory

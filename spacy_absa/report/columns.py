@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..reviews.rows import simplified
+from ..files.rows import simplified
 from .saved import one_line
 
 MAX_GROUPS = 100

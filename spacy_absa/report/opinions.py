@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..reviews.markup import strip_markup
+from ..text.markup import strip_markup
 from .rows import Reviews, reviews_of
 from .saved import Mention, Range, one_line
 

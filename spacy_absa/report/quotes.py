@@ -8,7 +8,7 @@ from datetime import date
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from ..reviews.markup import clean
+from ..text.markup import clean
 from .saved import Mention, Range
 
 PLAIN, ASPECT, OPINION = range(3)

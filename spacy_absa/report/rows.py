@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from ..text.spellings import spelling_keys, usual_spelling
 from .saved import Mention
-from .spellings import spelling_keys, usual_spelling
 from .statistics import rank_score
 from .topics import TopicMatcher
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..reviews.markup import strip_markup
-from ..reviews.text import SURROGATE, detect_encoding, open_text
+from ..files.text import SURROGATE, detect_encoding, open_text
+from ..text.markup import strip_markup
 
 # The steps of the page's confidence filter. A verdict's level is the last step that it reaches.
 CONFIDENCE_STEPS = (0.0, 0.6, 0.7, 0.8, 0.9)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date as Date
 from pathlib import Path
 
-from ..reviews.columns import find_column
+from ..analysis.columns import find_column
 from .columns import MAX_GROUPS, OTHERS, Groups, date_columns, read_groups
 from .dates import Dates, read_dates
 from .periods import Periods, cut_periods

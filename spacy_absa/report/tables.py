@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from ..reviews.formulas import guard
+from ..files.formulas import guard
 from .opinions import usual_words
 from .rows import Row, ranked
 from .statistics import wilson

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..reviews.text import read_text
+from ..files.text import read_text
+from ..text.spellings import spelling_keys
 from .saved import one_line
-from .spellings import spelling_keys
 
 # An aspect joins a topic when it is this similar to it.
 MIN_SIMILARITY = 0.3

@@ -1,0 +1,1 @@
+"""Rows to results. Importing this package loads neither spaCy nor torch."""

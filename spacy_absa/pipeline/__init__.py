@@ -1,0 +1,1 @@
+"""The pipe, its records on the Doc, the sentence splitter, the scorer and `render`."""

@@ -1,0 +1,91 @@
+"""Cuts a Doc into the sentences that an encoder reads, without annotating it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from spacy.tokens import Doc
+
+from .records import Range
+
+# No word piece is shorter than a byte, so this fits a window of 512 pieces.
+MAX_BYTES = 500
+
+_SENTENCE_END = re.compile(r"\.|[!?。！？।]+")
+_SHORT_QUESTION = 5
+# Where to cut a run-on, best first: after these marks, or else before these words.
+_CLAUSE_END = re.compile(r"[;,…]|\.\.+|\s*\n\s*")
+_CLAUSE_STARTS = ({"but", "and", "so", "however", "also"}, {"the", "i", "we", "my", "our"})
+
+
+def split(doc: Doc, keep_whole: Sequence[Range] = ()) -> list[Range]:
+    """Token ranges that tile the Doc. None ends inside a range of `keep_whole`."""
+    if not len(doc):
+        return []
+    words = [token.text for token in doc]
+    blocked = {i for start, end in keep_whole for i in range(start + 1, end)}
+    if doc.has_annotation("SENT_START"):
+        starts = [sentence.start for sentence in doc.sents]
+    else:
+        starts = [0, *_sentence_starts(words)]
+    cuts = [i for i in starts if i not in blocked] + [len(doc)]
+    spaces = doc.to_array("SPACY").tolist()
+    sizes = [byte_size(word) + space for word, space in zip(words, spaces, strict=True)]
+    return [
+        window
+        for start, end in pairwise(cuts)
+        for window in _windows(words, sizes, blocked, start, end)
+    ]
+
+
+def byte_size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def _sentence_starts(words: list[str]) -> Iterator[int]:
+    start, ended, new_line = 0, False, False
+    for i, word in enumerate(words):
+        # Closing quotes and emoji stay with the sentence that they follow.
+        if word[0].isalnum() or any(map(str.isalnum, word)):
+            # A line that goes on in lower case was only wrapped.
+            if ended or (new_line and not word[0].islower()):
+                start = i
+                yield i
+            ended = new_line = False
+        elif "\n" in word:
+            new_line = True
+            ended = ended or word.count("\n") > 1
+        elif _SENTENCE_END.fullmatch(word):
+            # "And the service? Dreadful." has its verdict in the answer.
+            ended = ended or word != "?" or i - start > _SHORT_QUESTION
+
+
+def _windows(
+    words: list[str], sizes: list[int], blocked: set[int], start: int, end: int
+) -> Iterator[Range]:
+    if sum(sizes[start:end]) <= MAX_BYTES:
+        yield start, end
+        return
+    while start < end:
+        stop, size = start + 1, sizes[start]
+        while stop < end and size + sizes[stop] <= MAX_BYTES:
+            size += sizes[stop]
+            stop += 1
+        if stop < end:
+            stop = _best_cut(words, blocked, start, stop)
+        yield start, stop
+        start = stop
+
+
+def _best_cut(words: list[str], blocked: set[int], start: int, stop: int) -> int:
+    free = [i for i in range(stop, start, -1) if i not in blocked]
+    if not free:
+        raise ValueError(
+            f"Cannot judge the aspect that starts at {words[start][:40]!r}: with the aspects "
+            f"that overlap it, it is longer than {MAX_BYTES} bytes."
+        )
+    late = [i for i in free if i - start >= (stop - start) / 3]
+    choices = [i for i in late if _CLAUSE_END.fullmatch(words[i - 1])]
+    for openers in _CLAUSE_STARTS:
+        choices += [i for i in late if words[i].lower() in openers]
+    return (choices or free)[0]

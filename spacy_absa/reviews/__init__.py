@@ -1,1 +1,0 @@
-"""Review files in, results out. Nothing here imports spaCy or torch."""

@@ -1,0 +1,1 @@
+"""Plain strings: markup, spellings, topic lists and English. Nothing here imports spaCy."""

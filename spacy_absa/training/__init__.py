@@ -1,0 +1,1 @@
+"""Labelled data in: readers, adapting, calibrating and evaluating."""

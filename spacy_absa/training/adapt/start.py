@@ -1,0 +1,60 @@
+"""The pipeline that a training starts from: the bundled model, or a bare encoder."""
+
+from collections.abc import Sequence
+
+import spacy
+import torch
+from spacy.language import Language
+from spacy.training import Example
+
+from ...ml.model import heads_shim
+from ...pipeline.loading import aspect_pipe
+
+# Gentle, so that the bundled model keeps what it knows of other domains.
+_ADAPTING_RATE = 8e-5
+# For an encoder 384 wide. Wider ones need less: this gives BERT-base 4e-5.
+_FRESH_RATE, _FRESH_WIDTH = 1.5e-4, 384
+_NEW_HEAD_RATE = 1e-3
+# Training on a few texts makes a model too sure. This stands unless dev is large enough to fit it.
+_SOFTENING = 1.5
+
+
+def fresh_pipeline(base: str, lang: str) -> Language:
+    try:
+        nlp = spacy.blank(lang)
+    except ImportError as error:
+        raise ValueError(f"--lang {lang}: {error}") from None
+    encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": base, "int8": True}
+    model = {"@architectures": "spacy_absa.Plain.v1", "encoder": encoder}
+    nlp.add_pipe("aspect_sentiment", config={"model": model})
+    return nlp
+
+
+def initialize(nlp: Language, examples: Sequence[Example]) -> float:
+    """Make the pipeline ready to learn from the examples. Returns a learning rate to suit it."""
+    pipe = aspect_pipe(nlp)
+    shim = heads_shim(pipe.model)
+    old_labels, old_heads = pipe.labels, shim.module
+    nlp.initialize(lambda: examples)
+    if old_heads is None:
+        rate = _FRESH_RATE * min(1, _FRESH_WIDTH / shim.cfg["width"]) ** 2
+    else:
+        rate = _ADAPTING_RATE
+    if pipe.labels != old_labels:
+        shim.lr_scale = _NEW_HEAD_RATE / rate
+        if old_heads is not None:
+            state = _relabelled(old_heads.classifier.state_dict(), old_labels, pipe.labels)
+            shim.module.classifier.load_state_dict(state)
+    temperature = 1.0 if old_heads is None else float(old_heads.temperature)
+    shim.module.temperature.fill_(_SOFTENING * temperature)
+    return rate
+
+
+def _relabelled(
+    state: dict[str, torch.Tensor], old: Sequence[str], new: Sequence[str]
+) -> dict[str, torch.Tensor]:
+    """The plain head for other labels. Known ones keep their weights; new ones get the mean."""
+    for key in ("output.weight", "output.bias"):
+        rows = dict(zip(old, state[key], strict=True))
+        state[key] = torch.stack([rows.get(label, state[key].mean(0)) for label in new])
+    return state

@@ -1,0 +1,139 @@
+"""Tells the form of a labelled file by its content, and starts the reader for it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ...files.grid import is_blank
+from ...files.table import open_table
+from ...files.text import detect_encoding, open_bytes, read_text
+from . import columns as names
+from .aste import read_aste
+from .columns import Record, choose, usual
+from .jsonl import as_list, read_span_lists
+from .label_studio import read_label_studio
+from .marked import MARK, read_marked
+from .options import ReadOptions
+from .prodigy import read_prodigy
+from .pyabsa import TAGGED_ASPECT, TAGGED_TOKEN, read_atepc, read_inference
+from .records import Corpus, LabelledText
+from .semeval import read_semeval
+from .table import read_table
+from .three_line import read_three_line
+
+DOCBIN = "a DocBin"
+SEMEVAL = "SemEval XML"
+THREE_LINE = "three lines an aspect"
+ASTE = "ASTE lines"
+TAGGED = "PyABSA's tagged lines"
+
+# An xlsx workbook, Parquet, and an old workbook that the table reader refuses by name.
+_BINARY_TABLES = (b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(r'\s*(\{\s*"|\[\s*\{\s*")')
+_XML = re.compile(r"\s*<[?!A-Za-z]")
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
+
+Form = tuple[str, Iterator[LabelledText]]
+
+
+def open_form(path: Path, options: ReadOptions, corpus: Corpus) -> Form:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix == ".spacy":
+        # The only reader that needs spaCy, which takes seconds to import.
+        from .docbin import read_docbin
+
+        return DOCBIN, read_docbin(path, corpus.dropped)
+    if suffix == ".zip":
+        raise ValueError("this is a zip archive. Unpack it, and give the file in it.")
+    with open_bytes(path) as stream:
+        head = stream.read(200)
+    if head.startswith(_BINARY_TABLES):
+        return _open_records(path, options, corpus, "row")
+    if suffix not in (".csv", ".tsv") and options.sheet is None:
+        encoding = options.encoding or detect_encoding(path)
+        guessed = not options.encoding and not encoding.startswith("utf")
+        if guessed and (declared := _XML_ENCODING.match(head)):
+            encoding, guessed = declared[1].decode(), False
+        if form := _open_lines(read_text(path, encoding), corpus):
+            if guessed:
+                corpus.notes.append(f"The file is read as {encoding}; --encoding names another.")
+            return form
+    return _open_records(path, options, corpus, "line")
+
+
+def _open_lines(content: str, corpus: Corpus) -> Form | None:
+    # Joined files have a byte-order mark at each seam.
+    numbered = enumerate(content.replace("\n\ufeff", "\n").split("\n"), 1)
+    lines = [(number, line) for number, line in numbered if line.strip()]
+    first, dropped = lines[0][1] if lines else "", corpus.dropped
+    if _JSON.match(content):
+        return None
+    if "$T$" in first:
+        return THREE_LINE, read_three_line(lines, dropped)
+    if "####[" in first:
+        return ASTE, read_aste(lines, dropped)
+    if TAGGED_ASPECT.search(first):
+        return TAGGED, read_inference(lines, dropped)
+    if lines and all(TAGGED_TOKEN.fullmatch(line) for _, line in lines[:2]):
+        return "PyABSA's tagged words", read_atepc(lines, dropped)
+    if _XML.match(content) and not MARK.search(first):
+        return SEMEVAL, read_semeval(content, dropped)
+    if MARK.search(content):
+        return "marked lines", read_marked(lines, dropped)
+    return None
+
+
+def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -> Form:
+    given = [options.text_column, options.aspect_column, options.polarity_column]
+    expected = [*filter(None, given), *names.TEXT, *names.ASPECT, *names.POLARITY]
+    table = open_table(path, expected=expected, encoding=options.encoding, sheet=options.sheet)
+    corpus.notes += table.notes
+    rows = [row for row in table.rows() if not all(map(is_blank, row.values.values()))]
+    one_a_line = len({row.line for row in rows}) == len(rows)
+    records = [
+        (f"{unit} {row.line}" if one_a_line else f"record {number}", row.values)
+        for number, row in enumerate(rows, 1)
+    ]
+    columns = table.columns
+    if not records:
+        return "a table", iter(())
+    if len(columns) == 1:
+        raise ValueError("no labels in a form that spacy-absa reads; see docs/data.md.")
+
+    def holds(column: str, kind: Any) -> bool:
+        return any(isinstance(record.get(column), kind) for _, record in records)
+
+    def text_column() -> str:
+        # doccano adds a list of "Comments".
+        strings = [column for column in columns if holds(column, str)]
+        return choose(strings, names.TEXT, options.text_column, "text", corpus.notes)
+
+    if holds("data", dict) and (holds("annotations", list) or holds("completions", list)):
+        return "a Label Studio export", read_label_studio(records, options.text_column, corpus)
+    if holds("spans", list) or {"answer", "_task_hash"} <= set(columns):
+        return "a Prodigy export", read_prodigy(records, text_column(), corpus)
+    if found := _span_list(columns, records, options):
+        column, span = found
+        from_doccano = isinstance(span, list) or "start_offset" in span
+        texts = read_span_lists(records, text_column(), column, corpus, utf16=from_doccano)
+        return "a doccano export" if from_doccano else "lists of spans", texts
+    return "a table", read_table(columns, records, options, corpus)
+
+
+def _span_list(
+    columns: list[str], records: list[Record], options: ReadOptions
+) -> tuple[str, Any] | None:
+    """The column that holds each text's spans, and one of them. None for a row an aspect."""
+    named = [options.aspect_column] if options.aspect_column else usual(columns, names.ASPECT)
+    for column in named[:1] or columns:
+        for _, record in records:
+            first = next(iter(as_list(record.get(column)) or ()), None)
+            if isinstance(first, list) or (
+                isinstance(first, dict) and (named or usual(first, names.START))
+            ):
+                return column, first
+    # Texts without a single aspect.
+    if "aspects" in columns and all(record.get("aspects") == [] for _, record in records):
+        return "aspects", {}
+    return None

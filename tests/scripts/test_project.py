@@ -1,0 +1,105 @@
+"""The spaCy project and the built package, run as a user would run them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli import debug_config, fill_config
+from spacy.cli.evaluate import evaluate
+from spacy.cli.train import train
+from tiny import labelled
+
+from scripts import configs
+from scripts.corpora import write_texts
+
+ROOT = Path(__file__).parents[2]
+TEXT = "Great food but the service was dreadful!"
+
+
+def run(*arguments, cwd, **environment):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=cwd,
+        env=os.environ | {"PATH": path} | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def copy(names, folder):
+    folder.mkdir(exist_ok=True)
+    for name in names.split():
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "tiny.spacy"
+    write_texts(labelled(), path)
+    return {"paths.train": str(path), "paths.dev": str(path)}
+
+
+def test_the_train_workflow_and_package(tmp_path, tiny_bert):
+    copy("project.yml assets configs scripts", tmp_path)
+    quick = f"--training.max_steps 4 --components.transformer.model.name {tiny_bert}"
+    run("-m", "spacy", "project", "run", "train", cwd=tmp_path, SPACY_CONFIG_OVERRIDES=quick)
+    scores = json.loads((tmp_path / "metrics/spm-starter.json").read_text())
+    assert set(scores["polarity_per_type"]) == {"negative", "neutral", "positive"}
+    run("-m", "spacy", "project", "run", "package", cwd=tmp_path)
+    assert len(list(tmp_path.glob("packages/*/dist/en_absa-*.whl"))) == 1
+
+
+def test_sentrl_trains_on_a_stock_pipeline(corpus, tmp_path):
+    quick = {"paths.parser": "en_core_web_md", "training.max_epochs": 60}
+    configs.main("sentrl", tmp_path / "config.cfg")
+    train(
+        tmp_path / "config.cfg",
+        tmp_path,
+        overrides=corpus | quick | {"training.eval_frequency": 59},
+    )
+    scores = evaluate(str(tmp_path / "model-best"), corpus["paths.dev"], silent=True)
+    assert scores["end_to_end_f"] > 0.9
+
+
+@pytest.mark.parametrize("name", ["spm", "spm-paper", "bert-sep", "aoa", "sentrl-transformer"])
+def test_spacys_config_tools_take_our_configs(name, corpus, tmp_path):
+    configs.main(name, tmp_path / "config.cfg")
+    _, filled = fill_config(tmp_path / "filled.cfg", tmp_path / "config.cfg", silent=True)
+    assert filled["components"]["aspect_sentiment"]["threshold"] == 0.5
+    debug_config(tmp_path / "config.cfg", overrides=corpus)
+
+
+def test_a_wheel_works_alone_and_offline(tmp_path):
+    copy("spacy_absa setup.cfg pyproject.toml README.md LICENSE", tmp_path / "source")
+    site = tmp_path / "site"
+    pip = ["-m", "pip", "install", "--no-deps", "--no-compile", "--target", str(site), "./source"]
+    run(*pip, cwd=tmp_path)
+    shipped = {p.relative_to(site) for p in site.rglob("*")}
+    sources = [p for p in (ROOT / "spacy_absa").rglob("*") if "__pycache__" not in p.parts]
+    assert {p.relative_to(ROOT) for p in sources} <= shipped
+
+    program = (
+        "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('aspect_sentiment');"
+        f"print(*(a.polarity for a in nlp({TEXT!r})._.aspect_polarities));"
+        "print(sys.modules['spacy_absa'].__file__)"
+    )
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "no-cache")}
+    verdicts, file = run("-c", program, cwd=tmp_path, PYTHONPATH=str(site), **offline).splitlines()
+    assert verdicts == "positive negative" and Path(file).is_relative_to(site)
+
+
+def test_a_config_without_a_model_block_adapts_the_bundle(corpus, tmp_path):
+    config = configs.load("plain")
+    del config["components"]["aspect_sentiment"]["model"]
+    config.to_disk(tmp_path / "config.cfg", interpolate=False)
+    train(tmp_path / "config.cfg", tmp_path, overrides=corpus | {"training.max_epochs": 1})
+    aspects = spacy.load(tmp_path / "model-best")("The bed was awful.")._.aspect_polarities
+    assert [(a.span.text, a.polarity) for a in aspects] == [("bed", "negative")]

@@ -1,0 +1,93 @@
+"""The grid of runs, its result files and the tables built from them."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import spacy
+from tiny import labelled
+
+from scripts import configs, corpora, runs
+from scripts.reproduce import grid, tables
+from scripts.results import remembered
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_docs_show_the_result_files(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    page = tables.PAGE.read_text("utf-8")
+    assert all(f"<!-- table: {name} -->" in page for name in tables.TABLES)
+    assert tables.filled(page) == page, "Run `spacy project run tables`."
+
+
+def test_runs_have_names_of_their_own_and_first_seeds_come_first():
+    every = list(grid.all_runs())
+    assert len({run.name for run in every}) == len(every)
+    assert [run.seed for run in every] == sorted(run.seed for run in every)
+    assert {run.corpus.removesuffix("+written") for run in every} <= set(corpora.PUBLIC)
+    assert {run.model for run in every} <= set(configs.model_names())
+
+
+def test_a_large_corpus_gets_half_the_epochs_and_a_schedule_to_match():
+    for corpus, epochs in {"rest14": 5, "twitter": 3, "mams": 3}.items():
+        training = grid.SPM.runs(corpus)[0].config().interpolate()["training"]
+        assert training["max_epochs"] == training["optimizer"]["learn_rate"]["epochs"] == epochs
+
+
+def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    splits = dict.fromkeys(["train", "dev", "test"], labelled())
+    monkeypatch.setattr(corpora, "read_splits", lambda _: splits)
+    quick = {
+        "components.aspect_sentiment.model.encoder.name": tiny_bert,
+        "training.optimizer.learn_rate.rate": 0.005,
+        "training.batcher.size": 1,
+        "training.max_epochs": 12,
+    }
+    run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick)
+    result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits))
+    assert result["test"] == {"polarity_acc": 1, "polarity_macro_f": 1, "aspects": 7}
+    assert {size: own["aspects"] for size, own in result["by_aspects"].items()} == {
+        "1": 1,
+        "2-3": 6,
+    }
+    assert json.loads(Path("results/plain_tiny_seed0.json").read_text()) == result
+
+    assert run.result(lambda *_: pytest.fail("It trained again.")) == result
+    assert replace(run, overrides=run.overrides | {"training.max_epochs": 3}).saved() is None
+
+
+@pytest.mark.parametrize(("first_step", "kept"), [(0, "10"), (20, "30")])
+def test_the_best_checkpoint_from_the_first_step_on_is_kept(first_step, kept):
+    nlp = spacy.blank("en")
+    ruler = nlp.add_pipe("span_ruler")
+    keep, restore = runs.make_keeper(first_step)(nlp)
+    checkpoints = []
+    for step, score in {10: 0.9, 20: 0.7, 30: 0.8, 40: 0.6}.items():
+        ruler.clear()
+        ruler.add_patterns([{"label": str(step), "pattern": "word"}])
+        checkpoints.append((score, step))
+        keep({"step": step, "score": score, "checkpoints": checkpoints})
+    restore()
+    assert ruler.labels == (kept,)
+
+
+def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for run, accuracy in zip(grid.SPM.runs("lap14"), (0.7, 0.8), strict=True):
+        scores = {"test": {"polarity_acc": accuracy, "polarity_macro_f": 0.6}}
+        remembered(run.name, run.settings(), lambda scores=scores: scores)
+    lines = tables.filled("Before\n<!-- table: spm -->\n| old |\n\nAfter\n").splitlines()
+    assert lines[4].startswith("| published | 78.68 / 73.49 | 82.69 / 72.86 |")
+    assert lines[6].startswith("| `spm` | 75.0 ± 7.1 / 60.0 ± 0.0 (2) | not run |")
+    assert (lines[0], lines[7:]) == ("Before", ["", "After"])
+
+
+def test_a_models_file_wins_over_the_shared_ones():
+    config = configs.load("sentrl-transformer").interpolate()
+    assert config["components"]["parser"] == {"source": "en_core_web_sm"}
+    assert (config["training"]["max_epochs"], config["training"]["batcher"]["size"]) == (4, 16)
+    with pytest.raises(SystemExit, match="No model 'base'. Choose from: aoa,"):
+        configs.load("base")

@@ -1,0 +1,206 @@
+"""`spacy-absa train`, from the bundled model and from a tiny BERT."""
+
+import csv
+import json
+import shutil
+
+import pytest
+import spacy
+from spacy.cli.package import package
+from tiny import labelled, verdicts
+from typer.testing import CliRunner
+
+from spacy_absa.cli import app
+from spacy_absa.ml.model import heads_shim
+from spacy_absa.training.adapt import loop
+from spacy_absa.training.adapt.calibrate import calibrate
+from spacy_absa.training.adapt.folder import ModelFolder
+from spacy_absa.training.adapt.plan import hold_out
+from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.evaluation import score_texts
+
+ENGLISH = {"The {} is great.": "POS", "The {} is awful.": "NEG", "The {} is so-so.": "mixed"}
+THINGS = ["screen", "price", "food", "staff", "service", "battery"]
+
+
+def write_table(path, templates):
+    rows = [(text.format(thing), thing, templates[text]) for text in templates for thing in THINGS]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("text", "aspect", "polarity"), *rows])
+    return path
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def adapted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("adapted")
+    data = write_table(folder / "labels.csv", ENGLISH)
+    result = run("train", data, "-o", folder / "model", "--epochs", 5)
+    return folder / "model", spacy.load(folder / "model"), result
+
+
+@pytest.fixture
+def data(tmp_path):
+    return write_table(tmp_path / "labels.csv", ENGLISH)
+
+
+@pytest.fixture
+def model(tmp_path):
+    return tmp_path / "models" / "mine"
+
+
+@pytest.fixture
+def afresh(data, model, tiny_bert):
+    def train(*flags):
+        return run("train", data, "-o", model, "--base", tiny_bert, "--epochs", 2, *flags)
+
+    return train
+
+
+def test_learns_a_label_of_the_users_own(adapted):
+    _, nlp, _ = adapted
+    assert nlp.get_pipe("aspect_sentiment").labels == ("mixed", "negative", "positive")
+    assert verdicts(nlp("The keyboard is so-so.")) == [("keyboard", "mixed")]
+
+
+def test_keeps_the_verdicts_and_opinions_that_it_was_not_taught(adapted):
+    _, nlp, _ = adapted
+    doc = nlp("The pizza was delicious. The waiter was rude.")
+    assert verdicts(doc) == [("pizza", "positive"), ("waiter", "negative")]
+    opinions = [[span.text for span in aspect.opinions] for aspect in doc._.aspect_polarities]
+    assert opinions == [["delicious"], ["rude"]]
+
+
+def test_prints_the_scores_before_and_those_of_the_saved_model(adapted):
+    folder, nlp, result = adapted
+    _, dev = hold_out(read_corpus(folder.parent / "labels.csv").texts, 0)
+    scores = score_texts(nlp, dev)
+    before, after = result.stdout.split("After, on 2 held-out texts")
+    assert "Before, on 2 held-out texts" in before
+    assert f"{100 * scores['polarity_acc']:.1f}" in after.splitlines()[1]
+    assert nlp.meta["performance"]["end_to_end_f"] == scores["end_to_end_f"]
+    assert "Step 13 of 13" in result.stderr
+    assert "only 18 aspects" in result.stderr
+
+
+def test_warns_if_the_model_got_worse(tmp_path):
+    data = write_table(tmp_path / "labels.csv", {"The {} is great.": "+", "The {} is awful.": "-"})
+    result = run("train", data, "-o", tmp_path / "model", "--epochs", 1, "--rate", 0.01)
+    assert "worse than the bundled one" in result.stderr
+
+
+def test_another_language_from_a_base_stands_alone(tmp_path, tiny_bert, model):
+    templates = {"Qué {} tan bueno.": "positive", "Odio el {} de aquí.": "negative"}
+    data = write_table(tmp_path / "es.csv", templates)
+    base = shutil.copytree(tiny_bert, tmp_path / "base")
+    result = run("train", data, "-o", model, "--base", base, "--lang", "es", "--rate", 0.003)
+    shutil.rmtree(base)
+    assert "Before" not in result.stdout
+
+    (tmp_path / "in.txt").write_text("Odio el food de aquí.\n", encoding="utf-8")
+    [aspect] = json.loads(run("analyze", tmp_path / "in.txt", "--model", model).stdout)["aspects"]
+    assert (aspect["text"], aspect["polarity"]) == ("food", "negative")
+
+    (tmp_path / "packages").mkdir()
+    package(model, tmp_path / "packages", name="mine", create_sdist=False)
+    meta = json.loads((tmp_path / "packages/es_mine-0.0.0/meta.json").read_text())
+    assert any(name.replace("_", "-").startswith("spacy-absa") for name in meta["requirements"])
+
+
+def test_calibration_brings_confidence_to_accuracy(adapted):
+    nlp = spacy.load(adapted[0])
+    texts = labelled(["The [pizza|+] was delicious."] * 3 + ["The [pizza|-] was delicious."])
+    heads_shim(nlp.get_pipe("aspect_sentiment").model).module.temperature /= 3
+    errors = [score_texts(nlp, texts)["polarity_ece"]]
+    calibrate(nlp, texts)
+    errors.append(score_texts(nlp, texts)["polarity_ece"])
+    assert errors[1] < errors[0] / 2
+
+
+def test_overwrites_only_when_asked_and_a_seed_repeats(afresh, model):
+    afresh()
+    (model / ".keep").write_text("mine")
+    first = contents(model)
+    with pytest.raises(ValueError, match="already holds a model. Add --overwrite"):
+        afresh("--seed", 1)
+    assert contents(model) == first
+    afresh("--overwrite", "--seed", 1)
+    assert contents(model).keys() == first.keys()
+    assert contents(model) != first
+    afresh("--overwrite")
+    assert contents(model) == first
+
+
+def test_an_interrupted_run_keeps_its_checkpoint(afresh, model, monkeypatch):
+    to_disk, saved = spacy.Language.to_disk, []
+
+    def stop_in_the_second_save(nlp, path):
+        to_disk(nlp, path)
+        if saved:
+            raise KeyboardInterrupt
+        saved.append(nlp.get_pipe("aspect_sentiment").model.to_bytes())
+
+    monkeypatch.setattr(spacy.Language, "to_disk", stop_in_the_second_save)
+    result = afresh()
+    assert result.exit_code == 130
+    assert "holds the best checkpoint so far" in result.stderr
+    assert (model / "aspect_sentiment/model").read_bytes() == saved[0]
+    assert spacy.load(model).pipe_names == ["aspect_sentiment"]
+    assert not (model / ".draft").exists()
+
+
+@pytest.mark.parametrize(
+    ("scores", "step"), [([1, 0.9, 0.2, 0.2, 0.2], 2), ([0, 0.9, 0.7, 0.4, 0.3], 3), ([0.5] * 5, 5)]
+)
+def test_keeps_the_last_checkpoint_that_is_not_clearly_worse(afresh, monkeypatch, scores, step):
+    remaining = iter(scores)
+    monkeypatch.setattr(loop, "dev_score", lambda *_: next(remaining))
+    assert f"as it was at step {step} of 5" in afresh().stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--lang", "es"], "needs --base"),
+        (["--base", "{bert}", "--lang", "klingon"], "--lang klingon"),
+        (["--base", "{bert}", "--partial"], "texts that list all of theirs"),
+        (["--base", "{empty}"], "no Hugging Face encoder"),
+        (["--rate", "0"], "--rate must be"),
+        (["--rate", "nan"], "--rate must be"),
+    ],
+)
+def test_bad_options_leave_nothing_behind(data, model, tiny_bert, tmp_path, flags, message):
+    (tmp_path / "empty").mkdir()
+    flags = [flag.format(bert=tiny_bert, empty=tmp_path / "empty") for flag in flags]
+    with pytest.raises(ValueError, match=message):
+        run("train", data, "-o", model, *flags)
+    assert not model.parent.exists()
+
+
+def test_never_writes_over_what_is_not_its_model(data, tmp_path):
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/config.cfg").write_text("mine")
+    for path, message in [
+        (tmp_path, "holds labels.csv"),
+        (tmp_path / "project", "holds config.cfg"),
+        (data, "is not a folder"),
+        (data / "model", "is not a folder"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            ModelFolder(path, overwrite=True)
+
+
+def test_a_model_that_appears_during_training_is_not_overwritten(afresh, model):
+    folder = ModelFolder(model)
+    afresh()
+    first = contents(model)
+    with pytest.raises(ValueError, match="already holds a model"):
+        folder.save(spacy.blank("en"))
+    assert contents(model) == first
