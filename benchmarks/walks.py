@@ -10,7 +10,8 @@ from scripts.measures import headlines
 from scripts.results import Result
 from scripts.runs import Run, Splits
 from scripts.tables import percent, print_table
-from spacy_absa.pipeline.records import SPANS_KEY, covering
+from spacy_absa.pipeline.groups import covering
+from spacy_absa.pipeline.stored import SPANS_KEY
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
 from spacy_absa.training.evaluation import score_texts

@@ -4,12 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .pipeline.records import AspectPolarity
+    from .pipeline.records import AspectPolarity, Statement
     from .pipeline.render import render
 
-__all__ = ["AspectPolarity", "render"]
+__all__ = ["AspectPolarity", "Statement", "render"]
 
-_HOMES = {"AspectPolarity": ".pipeline.records", "render": ".pipeline.render"}
+_HOMES = {
+    "AspectPolarity": ".pipeline.records",
+    "Statement": ".pipeline.records",
+    "render": ".pipeline.render",
+}
 
 
 def __getattr__(name: str) -> Any:

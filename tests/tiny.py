@@ -70,7 +70,7 @@ def pipeline(architecture, encoder, nlp=None, **arguments):
     return nlp
 
 
-def listening(folder, spans="spacy_absa.pipeline.sentences.v1"):
+def listening(folder, spans="spacy_absa.sentences.v1"):
     """SPM behind spaCy's shared transformer."""
     nlp = spacy.blank("en")
     nlp.add_pipe(

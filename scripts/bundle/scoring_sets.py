@@ -1,5 +1,6 @@
 """The texts that the bundled model is chosen or scored on, and so must never be trained on."""
 
+import json
 import random
 from collections.abc import Iterable
 from pathlib import Path
@@ -34,6 +35,8 @@ def scoring_keys(own_files: Iterable[Path] = ()) -> set[str]:
     texts = [text for path in paths for text in read_corpus(path).texts]
     texts += [text for name in ARTS for unit in arts_units(name) for text in unit]
     texts += [text for domain in UNSEEN_DOMAINS for text in dmaste_test(domain)]
+    memd = [json.loads(fetch(name).read_text("utf-8")) for name in SOURCES if "memd/" in name]
+    texts += [LabelledText(row["raw_words"], []) for rows in memd for row in rows]
     return {key for text in texts for key in keys_of(text)}
 
 

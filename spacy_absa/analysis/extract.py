@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..files.text import SURROGATE
-from ..text.markup import Cleaned, clean
+from ..text.edits import Cleaned
+from ..text.markup import clean
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -1,6 +1,5 @@
 """The public, versioned names that configs use. docs/models.md describes their arguments."""
 
-from collections.abc import Callable
 from functools import partial
 
 from spacy.util import registry
@@ -11,7 +10,7 @@ from ..nn.sentrl import POLICIES, SentRL
 from ..nn.spm import SPM
 from . import baselines  # noqa: F401 (registers their names)
 from .bundle import build_bundled
-from .listener import build_listener, sentence_spans
+from .listener import build_listener
 from .model import build_model
 from .transformer import build_transformer
 from .vectors import build_bilstm
@@ -103,8 +102,3 @@ def make_transformer(
 @registry.architectures("spacy_absa.Listener.v1")
 def make_listener(upstream: str = "*") -> Model:
     return build_listener(upstream)
-
-
-@registry.span_getters("spacy_absa.pipeline.sentences.v1")  # type: ignore[attr-defined]
-def make_sentence_spans() -> Callable:
-    return sentence_spans

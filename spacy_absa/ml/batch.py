@@ -1,21 +1,37 @@
 """The contract between the pipe and every model: sentences in, verdicts or a loss out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..pipeline.records import Range
-from ..pipeline.sentences import split
+Range = tuple[int, int]
+# The topic that says that none fits.
+NO_TOPIC = "none"
+
+
+class Target(NamedTuple):
+    """One labelled statement. Where it names no aspect, its clause stands as the aspect."""
+
+    aspect: Range
+    clause: Range
+    scores: list[float]  # a distribution over the polarities
+    opinion_tags: list[int]
+    topics: dict[str, float]  # a distribution; empty where nobody gave a topic
+    meaning: np.ndarray | None
 
 
 @dataclass
 class Gold:
-    tags: list[int]  # the finder's, one for each token
-    scores: list[list[float]]  # a distribution for each aspect
-    opinion_tags: list[list[int]]  # for each aspect, one for each token
+    """Each list of tags has one for each token."""
+
+    tags: list[int]  # the finder's
+    clause_tags: list[int]
+    unnamed_tags: list[int]
+    named: list[Target]
+    unnamed: list[Target]
 
 
 @dataclass(eq=False)
@@ -38,11 +54,15 @@ class Sentence:
 
 
 class Verdict(NamedTuple):
-    aspect: Range
+    aspect: Range  # the clause, where it is not `named`
     scores: list[float]
     opinions: list[Range] | None  # None from a model that has not learned them
     evidence: list[tuple[int, float]]
     is_walk: bool
+    named: bool = True
+    clause: Range | None = None  # None from a model that has not learned clauses
+    topics: np.ndarray | None = None  # the probability of each of the model's topics
+    meaning: np.ndarray | None = None
 
 
 @dataclass
@@ -74,21 +94,6 @@ class Task(NamedTuple):
     opinions: bool
     vector_width: int  # of the pipeline's word vectors; 0 if it has none
     sentences: Callable[[list[str]], list[Sentence]]  # all of them, with gold for these labels
-
-
-def to_sentences(doc: Doc, aspects: Iterable[Range] | None) -> list[Sentence]:
-    """Split a Doc and share out the given aspects, which are token ranges of the Doc."""
-    # Last first, so that each sentence pops its own.
-    waiting = None if aspects is None else sorted(set(aspects), reverse=True)
-    text = doc.text
-    offsets = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).cumsum(1)
-    sentences = []
-    for start, end in split(doc, waiting or ()):
-        own: list[Range] = []
-        while waiting and waiting[-1][0] < end:
-            first, last = waiting.pop()
-            own.append((first - start, last - start))
-        sentence_text = text[offsets[start, 0] : offsets[end - 1, 1]]
-        given = None if waiting is None else own
-        sentences.append(Sentence(doc, start, end, sentence_text, offsets[start:end], given))
-    return sentences
+    statements: bool = False  # clauses, and verdicts that name no aspect
+    topics: Sequence[str] = ()
+    meanings: int = 0  # the width of the statements' vectors; 0 if they have none

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy_transformers.data_classes import TransformerData
 from spacy_transformers.layers import TransformerListener
 from thinc.api import Model, get_torch_default_device, to_numpy, torch2xp, xp2torch
@@ -15,7 +15,6 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.utils import ModelOutput
 
 from ..nn.types import Encoded
-from ..pipeline.sentences import split
 from .batch import Groups, Sentence
 
 NO_TRANSFORMER = (
@@ -27,10 +26,6 @@ NO_TRANSFORMER = (
 def build_listener(upstream: str) -> Model:
     listener = TransformerListener(upstream_name=upstream)
     return Model("listener", forward, layers=[listener], attrs={"widths": _widths})
-
-
-def sentence_spans(docs: list[Doc]) -> list[list[Span]]:
-    return [[doc[start:end] for start, end in split(doc)] for doc in docs]
 
 
 def _widths(model: Model) -> tuple[int, int]:
@@ -58,7 +53,7 @@ class DocStates:
         if len(counts) < len(sentence) or any(token.is_alpha and token.is_ascii for token in lost):
             raise ValueError(
                 f"The transformer skipped or cut off words of {sentence.text[:60]!r}. Set its "
-                '`get_spans` to {"@span_getters": "spacy_absa.pipeline.sentences.v1"}.'
+                '`get_spans` to {"@span_getters": "spacy_absa.sentences.v1"}.'
             )
         used = self.pieces[self.firsts[sentence.start] : self.firsts[sentence.end]]
         rows, pieces = np.unique(used, return_inverse=True)

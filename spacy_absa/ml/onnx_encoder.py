@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
-from transformers import BertModel, PretrainedConfig
 
+from ..nn.bert import Bert, first_position, supports
 from .onnx_graph import INPUT, build_graph, build_overflow_probe, to_array
 
 # Otherwise importing the runtime starts a thread that reports usage to Microsoft.
@@ -22,16 +22,6 @@ PIECES_PER_BATCH = 256
 Sentence = Sequence[int] | np.ndarray
 
 
-def supports(config: PretrainedConfig) -> bool:
-    """Whether the config describes the plain BERT that `OnnxEncoder` computes."""
-    return (
-        config.model_type == "bert"
-        and config.hidden_act == "gelu"
-        and getattr(config, "position_embedding_type", "absolute") == "absolute"
-        and not getattr(config, "is_decoder", False)
-    )
-
-
 class OnnxEncoder:
     """Maps sentences of word piece IDs to last hidden states, each (length, width).
 
@@ -39,7 +29,7 @@ class OnnxEncoder:
     an encoder and a forked child may go on using it. Make a new one when the weights change.
     """
 
-    def __init__(self, bert: BertModel) -> None:
+    def __init__(self, bert: Bert) -> None:
         if not supports(bert.config):
             raise ValueError(
                 "The ONNX encoder needs a plain BERT with absolute positions and exact GELU."
@@ -47,7 +37,8 @@ class OnnxEncoder:
         embeddings = bert.embeddings
         self._words = to_array(embeddings.word_embeddings.weight)
         first_segment = to_array(embeddings.token_type_embeddings.weight)[0]
-        self._positions = to_array(embeddings.position_embeddings.weight) + first_segment
+        positions = to_array(embeddings.position_embeddings.weight)
+        self._positions = positions[first_position(bert.config) :] + first_segment
         self._session = _open_session(build_graph(bert, signed_weights=_signed_weights_are_exact()))
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:

@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from transformers import BertModel
-from transformers.models.bert.modeling_bert import BertLayer, BertSelfAttention
+
+from ..nn.bert import Bert, Layer, SelfAttention
 
 INPUT = "embeddings"
 RUNTIME_DOMAIN = "com.microsoft"
@@ -18,7 +18,7 @@ ROTATION_SIZE = 32
 LAST_AXIS = np.array([-1], np.int64)
 
 
-def build_graph(bert: BertModel, *, signed_weights: bool) -> bytes:
+def build_graph(bert: Bert, *, signed_weights: bool) -> bytes:
     """Serialise a model from summed embeddings to last hidden states, both (batch, length, width).
 
     There is no mask, so the sentences of a batch must be equally long. Signed weights give the
@@ -82,7 +82,7 @@ class _Graph:
         return name
 
 
-def _layer(graph: _Graph, states: str, batch_shape: str, layer: BertLayer) -> str:
+def _layer(graph: _Graph, states: str, batch_shape: str, layer: Layer) -> str:
     """One transformer layer, from and to (pieces, width)."""
     context = _attention(graph, states, batch_shape, layer.attention.self)
     (update,) = _linear(graph, context, layer.attention.output.dense)
@@ -92,7 +92,7 @@ def _layer(graph: _Graph, states: str, batch_shape: str, layer: BertLayer) -> st
     return _layer_norm(graph, graph.add("Add", update, states), layer.output.LayerNorm)
 
 
-def _attention(graph: _Graph, states: str, batch_shape: str, attention: BertSelfAttention) -> str:
+def _attention(graph: _Graph, states: str, batch_shape: str, attention: SelfAttention) -> str:
     projections = _linear(graph, states, attention.query, attention.key, attention.value)
     context = graph.add(
         "MultiHeadAttention",
@@ -118,7 +118,7 @@ def _linear(graph: _Graph, states: str, *linears: torch.nn.Linear) -> list[str]:
     """
     width = linears[0].in_features
     size = math.gcd(width, ROTATION_SIZE)
-    rotation = _hadamard(size)
+    rotation = hadamard(size)
     blocks = graph.add("MatMul", graph.reshape(states, -1, size), rotation)
     rows, scales = _quantise_rows(graph, graph.reshape(blocks, -1, width))
     outputs = []
@@ -130,7 +130,7 @@ def _linear(graph: _Graph, states: str, *linears: torch.nn.Linear) -> list[str]:
     return outputs
 
 
-def _hadamard(size: int) -> np.ndarray:
+def hadamard(size: int) -> np.ndarray:
     """Sylvester's matrix of ones and minus ones. Its square is `size` times the identity."""
     matrix = np.ones((1, 1), np.float32)
     while len(matrix) < size:

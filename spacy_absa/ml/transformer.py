@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
@@ -13,6 +14,7 @@ from thinc.api import Model
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 
+from ..nn.bert import Bert, supports
 from ..nn.types import Aspects, Encoded
 from .batch import Groups, Sentence
 from .bridge import TorchShim, device_of, ignore_gradient, padded
@@ -24,14 +26,8 @@ _PLAIN_CHARACTERS = str.maketrans("‘’´“”\n\r\t", "'''\"\"   ")
 
 class PieceEncoder(nn.Module):
     def __init__(self, tune_embeddings: bool, *, config: str, tokenizer: str, max_pieces: int):
-        # Slow imports, which every spaCy pipeline would pay for at the top of this file.
-        from transformers import AutoConfig, AutoModel
-        from transformers.initialization import no_init_weights
-
         super().__init__()
-        with no_init_weights():
-            self.transformer = AutoModel.from_config(AutoConfig.for_model(**json.loads(config)))
-        self.transformer.pooler = None
+        self.transformer = _network(json.loads(config))
         self.transformer.get_input_embeddings().requires_grad_(tune_embeddings)
         self.tokenizer = Tokenizer.from_str(tokenizer)
         self.tokenizer.no_padding()
@@ -60,7 +56,20 @@ class PieceEncoder(nn.Module):
         inputs = {"input_ids": ids, "attention_mask": mask}
         if segments and getattr(self.transformer.config, "type_vocab_size", 1) > 1:
             inputs["token_type_ids"] = padded(segments, device)
-        return self.transformer(**inputs).last_hidden_state.float()
+        return self.transformer(**inputs)[0].float()
+
+
+def _network(settings: dict[str, Any]) -> Any:
+    if supports(config := SimpleNamespace(**settings)):
+        return Bert(config)
+    # Slow imports, which every spaCy pipeline would pay for at the top of this file.
+    from transformers import AutoConfig, AutoModel
+    from transformers.initialization import no_init_weights
+
+    with no_init_weights():
+        network = AutoModel.from_config(AutoConfig.for_model(**settings))
+    network.pooler = None
+    return network
 
 
 def build_transformer(name: str, int8: bool, bfloat16: bool, tune_embeddings: bool) -> Model:
@@ -69,23 +78,23 @@ def build_transformer(name: str, int8: bool, bfloat16: bool, tune_embeddings: bo
         partial(forward, int8=int8, bfloat16=bfloat16),
         init=partial(init, name=name),
         shims=[TorchShim(partial(PieceEncoder, tune_embeddings))],
-        attrs={"widths": _widths},
+        attrs={"widths": _widths, "reads_text": True},
     )
 
 
-def _shim(model: Model) -> TorchShim:
+def encoder_shim(model: Model) -> TorchShim:
     return cast(TorchShim, model.shims[0])
 
 
 def _widths(model: Model) -> tuple[int, int]:
-    transformer = _shim(model).module.transformer
+    transformer = encoder_shim(model).module.transformer
     return transformer.config.hidden_size, transformer.get_input_embeddings().embedding_dim
 
 
 def init(model: Model, X: Any = None, Y: Any = None, *, name: str) -> None:
     from .pretrained import fetch
 
-    shim = _shim(model)
+    shim = encoder_shim(model)
     if not shim.cfg:
         settings, state = fetch(name)
         shim.create(**settings)
@@ -95,7 +104,7 @@ def init(model: Model, X: Any = None, Y: Any = None, *, name: str) -> None:
 def forward(
     model: Model, request: Groups, is_train: bool, *, int8: bool, bfloat16: bool
 ) -> tuple[Iterator[Encoded], Callable]:
-    shim = _shim(model)
+    shim = encoder_shim(model)
     encoder: PieceEncoder = shim.module
     device = device_of(encoder)
     if encoder.training != is_train or encoder.transformer.training != is_train:
@@ -135,7 +144,7 @@ def forward(
 
 
 def _fast_encoder(shim: TorchShim) -> Callable[[list[list[int]]], list[np.ndarray]] | None:
-    from .onnx_encoder import OnnxEncoder, supports
+    from .onnx_encoder import OnnxEncoder
 
     if shim.derived is None and supports(shim.module.transformer.config):
         shim.derived = OnnxEncoder(shim.module.transformer)

@@ -1,16 +1,23 @@
-"""Everything that sits on the encoder: the finder, a classifier and the opinion tagger."""
+"""Everything that sits on the encoder: the finder, a classifier and the optional taggers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
 
+from .clauses import ClauseTagger
 from .tagging import OpinionTagger, Tagger, tag_loss
+from .topics import TopicHead
 from .types import Aspects, Classifier, Encoded, Sizes
 
 # Tag losses are summed over many tokens, and would drown the one verdict of an aspect.
 FINDER_WEIGHT = 0.3
 OPINION_WEIGHT = 0.2
+CLAUSE_WEIGHT = 0.12
+UNNAMED_WEIGHT = 0.04
+TOPIC_WEIGHT = 0.4
+MEANING_WEIGHT = 2.5
 
 
 class Heads(nn.Module):
@@ -24,16 +31,29 @@ class Heads(nn.Module):
         embedding_width: int,
         labels: list[str],
         opinions: bool,
+        statements: bool = False,
+        topics: Sequence[str] = (),
+        meanings: int = 0,
     ) -> None:
         super().__init__()
+        sizes = Sizes(width, embedding_width, len(labels))
         self.finder = Tagger(width)
-        self.classifier = make_classifier(Sizes(width, embedding_width, len(labels)))
+        self.classifier = make_classifier(sizes)
         self.opinions = OpinionTagger(width) if opinions else None
+        self.clauses = ClauseTagger(width) if statements else None
+        self.topics = TopicHead(sizes, len(topics), meanings) if topics else None
         self.register_buffer("temperature", torch.ones(()))
 
     def finder_loss(self, encoded: Encoded, tags: Tensor) -> Tensor:
         mask = encoded.token_mask
         return FINDER_WEIGHT * tag_loss(self.finder(encoded.tokens, mask), tags, mask)
+
+    def clause_loss(self, encoded: Encoded, tags: Tensor, unnamed_tags: Tensor) -> Tensor:
+        assert self.clauses is not None
+        mask = encoded.token_mask
+        every, unnamed = self.clauses(encoded.tokens, mask)
+        loss = CLAUSE_WEIGHT * tag_loss(every, tags, mask)
+        return loss + UNNAMED_WEIGHT * tag_loss(unnamed, unnamed_tags, mask)
 
     def aspect_loss(
         self, encoded: Encoded, aspects: Aspects, scores: Tensor, opinion_tags: Tensor
@@ -43,3 +63,14 @@ class Heads(nn.Module):
             return loss
         mask = encoded.token_mask[aspects.rows]
         return loss + OPINION_WEIGHT * tag_loss(self.opinions(encoded, aspects), opinion_tags, mask)
+
+    def topic_loss(
+        self, encoded: Encoded, aspects: Aspects, clauses: Aspects, topics: Tensor, meanings: Tensor
+    ) -> Tensor:
+        """A row of zeros, in the distributions `topics` or the vectors `meanings`, is unknown."""
+        assert self.topics is not None
+        logits, vectors = self.topics(encoded, aspects, clauses)
+        loss = TOPIC_WEIGHT * cross_entropy(logits, topics, reduction="sum")
+        if vectors is None:
+            return loss
+        return loss + MEANING_WEIGHT * (meanings * (meanings - vectors)).sum()

@@ -3,8 +3,11 @@
 An LSTM decodes a sentence's aspects in text order. Equation numbers are the paper's.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from .attention import judgement, masked_softmax
 from .types import Aspects, Classifier, Encoded, Judgement, Sizes
@@ -100,7 +103,10 @@ class SPM(Classifier):
         assert source is not None
         vectors = self.dropout(aspects.mean(encoded, source))
         # Lay the aspects out as (step, sentence), leaving out the sentences that have none.
-        rows, columns = aspects.rows.unique(return_inverse=True)
+        rows, columns, counts = aspects.rows.unique(return_inverse=True, return_counts=True)
+        # Those with the most aspects come first, so that each step can drop the finished ones.
+        order = counts.argsort(descending=True, stable=True)
+        rows, columns = rows[order], order.argsort()[columns]
         first = torch.searchsorted(aspects.rows, aspects.rows)
         steps = torch.arange(len(vectors), device=vectors.device) - first
         inputs = vectors.new_zeros(int(steps.max()) + 1, len(rows), vectors.shape[1])
@@ -111,7 +117,11 @@ class SPM(Classifier):
             forced[steps, columns] = gold.argmax(1)
 
         logits, attention = self.decode(
-            inputs, encoded.states[rows], encoded.piece_mask[rows], forced
+            inputs,
+            encoded.states[rows],
+            encoded.piece_mask[rows],
+            forced,
+            steps.bincount().tolist(),
         )
         logits, attention = logits[steps, columns], attention[steps, columns]
         # A piece that two tokens share gives half of its weight to each.
@@ -120,13 +130,27 @@ class SPM(Classifier):
         return judgement(logits, on_tokens, encoded.token_mask[aspects.rows], gold)
 
     def decode(
-        self, inputs: Tensor, states: Tensor, mask: Tensor, forced: Tensor | None
+        self,
+        inputs: Tensor,
+        states: Tensor,
+        mask: Tensor,
+        forced: Tensor | None,
+        active: list[int] | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """Aspect vectors (steps, B, any) to logits (steps, B, L) and attention (steps, B, P)."""
+        """Aspect vectors (steps, B, any) to logits (steps, B, L) and attention (steps, B, P).
+
+        `active` says for each step how many of the first sentences still have an aspect.
+        """
         previous = torch.full((len(states),), self.labels, device=states.device)
-        memory = history = attended = None
+        memory: Any = None
+        history: Any = None
+        attended: Any = None
         all_logits, all_attention = [], []
         for step, aspect in enumerate(inputs):
+            count = active[step] if active else len(aspect)
+            aspect, states, mask, previous = (x[:count] for x in (aspect, states, mask, previous))
+            history, attended = (x if x is None else x[:count] for x in (history, attended))
+            memory = memory and tuple(part[:, :count].contiguous() for part in memory)
             decoder_input = aspect
             if self.polarities is not None:
                 polarity = self.polarities(previous)
@@ -149,4 +173,4 @@ class SPM(Classifier):
             previous = logits.argmax(1) if forced is None else forced[step]
             all_logits.append(logits)
             all_attention.append(attention)
-        return torch.stack(all_logits), torch.stack(all_attention)
+        return pad_sequence(all_logits, True), pad_sequence(all_attention, True)

@@ -64,6 +64,11 @@ class Aspects:
     starts: Tensor
     ends: Tensor
 
+    @classmethod
+    def of(cls, ranges: list[tuple[int, int, int]], device: torch.device) -> "Aspects":
+        """From a (row, start, end) for each."""
+        return cls(*torch.tensor(ranges, device=device).T.contiguous())
+
     def offsets(self, length: int) -> Tensor:
         """(N, T): tokens before (negative) or after (positive) the aspect; 0 inside it."""
         positions = torch.arange(length, device=self.rows.device)

@@ -1,39 +1,59 @@
 """The `aspect_sentiment` pipe."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..ml import (
-    architectures,  # noqa: F401 (registers names for configs)
-    training_blocks,  # noqa: F401 (registers names for configs)
-)
-from ..ml.batch import Batch, Sentence, Verdict, to_sentences
+from ..ml import architectures, training_blocks  # noqa: F401 (register names for configs)
+from ..ml.batch import NO_TOPIC, Batch, Range
 from ..ml.bridge import guard_forks
-from ..ml.model import labels_of
+from ..ml.meanings import has_meanings, joined
+from ..ml.model import finds_statements, labels_of, reads_text, topics_of
 from ..nn.tagging import MIN_THRESHOLD
-from .gold import aligned, check_same_text, gold_sentences, labelled_spans, read_task
-from .records import SPANS_KEY, Range, covering, set_details
+from ..text.topics import Topics, check_topics
+from . import records  # noqa: F401 (registers the extensions)
+from .findings import Finding, annotate, to_finding
+from .gold import check_same_text, gold_sentences, labelled_spans, read_task
+from .groups import covering, realign
+from .reading import Reading, cleaned_reading
 from .scorer import as_judged, score_polarity, score_spans
-from .sentences import MAX_BYTES, byte_size
+from .sentences import MAX_BYTES, byte_size, sentence_spans, to_sentences
+from .stored import SPANS_KEY
+from .topics import TopicPlacer, to_quotes
 
-# A Doc's verdicts by the aspect's tokens, each with the sentence that its ranges count from.
-Verdicts = dict[Range, tuple[Sentence, Verdict]]
+# A wrong topic is worse than none, so one of the model's own needs this probability.
+MIN_TOPIC_PROBABILITY = 0.45
+
+
+@registry.span_getters("spacy_absa.sentences.v1")  # type: ignore[attr-defined]
+def make_sentence_spans() -> Callable:
+    return sentence_spans
 
 
 @Language.factory(
     "aspect_sentiment",
-    assigns=["doc.spans", "doc._.aspect_polarities", "span._.aspect_polarities"],
+    assigns=[
+        "doc.spans",
+        *(
+            f"{owner}._.{name}"
+            for owner in ("doc", "span")
+            for name in ("aspect_polarities", "statements", "topic_polarities")
+        ),
+    ],
     default_config={
         "model": {"@architectures": "spacy_absa.Bundled.v1"},
         "aspects": None,
         "threshold": 0.5,
+        "topics": None,
     },
     default_score_weights={
         "polarity_acc": 0.5,
@@ -44,13 +64,26 @@ Verdicts = dict[Range, tuple[Sentence, Verdict]]
     },
 )
 def make_aspect_sentiment(
-    nlp: Language, name: str, model: Model, aspects: str | None, threshold: float
+    nlp: Language,
+    name: str,
+    model: Model,
+    aspects: str | None,
+    threshold: float,
+    topics: dict | None = None,
 ) -> "AspectSentiment":
-    return AspectSentiment(nlp.vocab, model, name, aspects=aspects, threshold=threshold)
+    return AspectSentiment(
+        nlp.vocab,
+        model,
+        name,
+        aspects=aspects,
+        threshold=threshold,
+        topics=topics,
+        tokenizer=nlp.tokenizer,
+    )
 
 
 class AspectSentiment(TrainablePipe):
-    """Finds aspects, or takes the given ones, and judges their polarity."""
+    """Finds statements, or takes the given aspects, and gives each a polarity and a topic."""
 
     def __init__(
         self,
@@ -60,6 +93,8 @@ class AspectSentiment(TrainablePipe):
         *,
         aspects: str | None = None,
         threshold: float = 0.5,
+        topics: Topics | None = None,
+        tokenizer: Callable[[str], Doc] | None = None,
     ) -> None:
         if not MIN_THRESHOLD <= threshold <= 1:
             raise ValueError(f"`threshold` must be from {MIN_THRESHOLD} to 1, not {threshold}.")
@@ -69,26 +104,30 @@ class AspectSentiment(TrainablePipe):
         self.cfg: dict[str, Any] = {}
         self.aspects = aspects
         self.threshold = threshold
+        self.topics = None if topics is None else check_topics(topics)
+        self.tokenizer = tokenizer
+        self._placer: tuple[Any, TopicPlacer] | None = None
         guard_forks()
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(labels_of(self.model))
 
-    def predict(self, docs: Iterable[Doc]) -> list[Verdicts]:
+    def predict(self, docs: Iterable[Doc]) -> list[list[Finding]]:
         docs = list(docs)
         given = [self._given(doc) for doc in docs]
-        ranges = [None if spans is None else [(s.start, s.end) for s in spans] for spans in given]
-        return self._judge(docs, ranges)
+        ranges = [
+            None if spans is None else [(s.start_char, s.end_char) for s in spans]
+            for spans in given
+        ]
+        findings = self.judge(docs, ranges)
+        if self.topics is not None:
+            self._place(self.topics, docs, findings)
+        return findings
 
-    def set_annotations(self, docs: Iterable[Doc], scores: list[Verdicts]) -> None:
-        labels = self.labels
-        for doc, verdicts in zip(docs, scores, strict=True):
-            given = self._given(doc)
-            spans = [doc[start:end] for start, end in verdicts] if given is None else given
-            for span in spans:
-                _annotate(span, *verdicts[span.start, span.end], labels)
-            doc.spans[SPANS_KEY] = sorted(spans, key=lambda span: (span.start, span.end))
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Finding]]) -> None:
+        for doc, findings in zip(docs, scores, strict=True):
+            annotate(doc, findings, self._given(doc))
 
     def _given(self, doc: Doc) -> list[Span] | None:
         """Copies of the spans to judge, or None if the model is to find them."""
@@ -96,7 +135,7 @@ class AspectSentiment(TrainablePipe):
         if self.aspects == "ents":
             source = doc.ents
         elif (key := self.aspects or SPANS_KEY) in doc.spans:
-            source = doc.spans[key]
+            realign(source := doc.spans[key])
         elif self.aspects is None:
             return None
         else:
@@ -111,26 +150,74 @@ class AspectSentiment(TrainablePipe):
                     f"Cannot judge the aspect {span.text[:40]!r} at token {span.start}: "
                     f"it must have text, and at most {MAX_BYTES} bytes of it."
                 )
-            copy = covering(doc, span.start_char, span.end_char)
+            copy = covering(doc, span.start_char, span.end_char, span.label_)
             copy.kb_id, copy.id = span.kb_id, span.id
             copies.append(copy)
         return copies
 
-    def _judge(self, docs: Sequence[Doc], ranges: Sequence[list[Range] | None]) -> list[Verdicts]:
+    def judge(
+        self, docs: Sequence[Doc], aspects: Sequence[list[Range] | None]
+    ) -> list[list[Finding]]:
+        """Each Doc's findings: one for each given range of characters, or for None all it has."""
+        readings = [self._reading(doc, given) for doc, given in zip(docs, aspects, strict=True)]
+        tokens: list[Any] = [
+            given and [reading.tokens(*words) for words in given]
+            for reading, given in zip(readings, aspects, strict=True)
+        ]
         by_doc = [
-            [sentence for sentence in to_sentences(doc, given) if sentence.aspects != []]
-            for doc, given in zip(docs, ranges, strict=True)
+            [sentence for sentence in to_sentences(reading.doc, given) if sentence.aspects != []]
+            for reading, given in zip(readings, tokens, strict=True)
         ]
         sentences = [sentence for own in by_doc for sentence in own]
-        verdicts = self.model.predict(Batch(docs, sentences, self.threshold)).verdicts
-        return [
-            {
-                (sentence.start + v.aspect[0], sentence.start + v.aspect[1]): (sentence, v)
-                for sentence in own
-                for v in verdicts[sentence]
-            }
-            for own in by_doc
-        ]
+        batch = Batch([reading.doc for reading in readings], sentences, self.threshold)
+        verdicts, labels, results = self.model.predict(batch).verdicts, self.labels, []
+        for reading, own, given, places in zip(readings, by_doc, aspects, tokens, strict=True):
+            found = [
+                (
+                    (s.start + v.aspect[0], s.start + v.aspect[1]),
+                    to_finding(s, v, labels, reading.cleaned.original_range),
+                )
+                for s in own
+                for v in verdicts[s]
+            ]
+            for _, finding in found:
+                finding.topic = self._own_topic(finding)
+            if given is None:
+                results.append([finding for _, finding in found])
+            else:
+                results.append(list(map(_on_aspect, map(dict(found).__getitem__, places), given)))
+        return results
+
+    def _reading(self, doc: Doc, given: list[Range] | None) -> Reading:
+        if self.tokenizer is not None and reads_text(self.model):
+            # Older models keep their verdicts: they never learned from repaired text.
+            reading = cleaned_reading(doc, self.tokenizer, repairs=finds_statements(self.model))
+            if all(reading.tokens(*words) for words in given or ()):
+                return reading
+        return Reading.as_given(doc)
+
+    def _own_topic(self, finding: Finding) -> str | None:
+        scores = finding.topic_scores
+        if scores is None or scores.max() < MIN_TOPIC_PROBABILITY:
+            return None
+        topic = topics_of(self.model)[scores.argmax()]
+        return None if topic == NO_TOPIC else topic
+
+    def _place(self, topics: Topics, docs: list[Doc], by_doc: list[list[Finding]]) -> None:
+        """Where this model gives no vectors, the bundled one reads the clauses again."""
+        own_model = self.model if has_meanings(self.model) and reads_text(self.model) else None
+        if self._placer is None or self._placer[0] is not topics:
+            self._placer = topics, TopicPlacer(topics, own_model)
+        quotes = []
+        for doc, own in zip(docs, by_doc, strict=True):
+            text = doc.text
+            quotes += to_quotes([(text[slice(*f.clause)], f.clause[0], f.aspect) for f in own])
+        findings, vectors = [finding for own in by_doc for finding in own], None
+        if own_model is not None and findings:
+            meanings = np.array([finding.meaning for finding in findings])
+            vectors = joined(meanings, np.array([finding.topic_scores for finding in findings]))
+        for finding, topic in zip(findings, self._placer[1].place(quotes, vectors), strict=True):
+            finding.topic = topic
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -168,23 +255,20 @@ class AspectSentiment(TrainablePipe):
         backprop(None)
         if sgd:
             self.finish_update(sgd)
+        self._placer = None
         losses[self.name] += output.loss
         return losses
 
     def judge_gold(self, examples: Sequence[Example]) -> list[list[dict[str, float]]]:
         """Each example's probabilities for its labelled spans, judged as given aspects."""
-        results = []
         for example in examples:
             check_same_text(example)
         ranges = [
-            [aligned(eg, span.start_char, span.end_char) for span in labelled_spans(eg.reference)]
-            for eg in examples
+            [(span.start_char, span.end_char) for span in labelled_spans(example.reference)]
+            for example in examples
         ]
-        docs = [example.predicted for example in examples]
-        for given, verdicts in zip(ranges, self._judge(docs, ranges), strict=True):
-            rows = [verdicts[aspect][1].scores for aspect in given]
-            results.append([dict(zip(self.labels, row, strict=True)) for row in rows])
-        return results
+        findings = self.judge([example.predicted for example in examples], ranges)
+        return [[finding.scores for finding in own] for own in findings]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
@@ -196,12 +280,7 @@ class AspectSentiment(TrainablePipe):
         return score_polarity(judged) | score_spans(examples)
 
 
-def _annotate(span: Span, sentence: Sentence, verdict: Verdict, labels: Sequence[str]) -> None:
-    def characters(start: int, end: int) -> Range:
-        return int(sentence.offsets[start, 0]), int(sentence.offsets[end - 1, 1])
-
-    scores = dict(zip(labels, verdict.scores, strict=True))
-    span.label = span.doc.vocab.strings.add(max(scores, key=scores.__getitem__))
-    opinions = None if verdict.opinions is None else [characters(*o) for o in verdict.opinions]
-    evidence = [(characters(i, i + 1), weight) for i, weight in verdict.evidence]
-    set_details(span, scores, opinions, evidence, verdict.is_walk)
+def _on_aspect(finding: Finding, aspect: Range) -> Finding:
+    """A given aspect keeps its own edges, whatever tokens the model read."""
+    clause = min(aspect[0], finding.clause[0]), max(aspect[1], finding.clause[1])
+    return replace(finding, aspect=aspect, clause=clause)

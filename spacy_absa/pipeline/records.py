@@ -1,31 +1,43 @@
-"""The result record, and how it is kept on a Doc.
+"""The result records, and the extensions that give them."""
 
-Polarities are the labels of `doc.spans["aspects"]`. The rest is a span extension of plain values,
-in characters counted from the aspect's start, so it survives DocBin, `Doc.from_docs` and merging.
-"""
-
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from spacy.tokens import Doc, Span, Token
 
-SPANS_KEY = "aspects"
-# In training data: labelled spans that teach a verdict but are not to be found.
-JUDGED_KEY = "aspects_judged"
-# In training data: text that may hold aspects that nobody marked. It teaches the finder nothing.
-UNKNOWN_KEY = "aspects_unknown"
-_DETAILS = "aspect_details"
+from .groups import covering, spans_within
+from .sentences import sentence_around
+from .stored import (
+    SPANS_KEY,
+    STATEMENTS_KEY,
+    clauses_by_aspect,
+    details_of,
+    known_opinions,
+    known_scores,
+)
 
-Range = tuple[int, int]
+# How far a clause may stick out of a Span, in characters: a whole sentence, with its markup.
+_CLAUSE_REACH = 2000
+
+
+class _Record:
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"Cannot pickle this {type(self).__name__}, since spaCy cannot pickle its spans. "
+            "Pass on its `to_dict()`, which is plain data, or the whole Doc."
+        )
+
+    def __copy__(self) -> Any:
+        return self
 
 
 @dataclass(frozen=True)
-class AspectPolarity:
+class AspectPolarity(_Record):
     """The verdict on one aspect.
 
     `confidence` is None, and `scores` empty, where the Doc holds only the label: labelled data,
-    or a DocBin saved without `store_user_data=True`.
+    or a DocBin saved without `store_user_data=True`. `label` is the one that a given span had.
     """
 
     span: Span
@@ -34,15 +46,34 @@ class AspectPolarity:
     scores: dict[str, float] = field(hash=False)
     opinions: tuple[Span, ...]
     evidence: tuple[tuple[Token, float], ...]
+    label: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON. Offsets count characters in the text as given."""
+        own_label = {} if self.label is None else {"label": self.label}
+        return _span_dict(self.span) | _verdict_dict(self) | own_label
+
+
+@dataclass(frozen=True)
+class Statement(_Record):
+    """One verdict with the words that say it, whether or not it names an aspect."""
+
+    span: Span
+    aspect: Span | None
+    polarity: str
+    confidence: float | None
+    scores: dict[str, float] = field(hash=False)
+    opinions: tuple[Span, ...]
+    topic: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON. Offsets count characters in the text as given."""
+        aspect = None if self.aspect is None else _span_dict(self.aspect)
         return {
             **_span_dict(self.span),
-            "polarity": self.polarity,
-            "confidence": self.confidence,
-            "scores": dict(self.scores),
-            "opinions": [_span_dict(opinion) for opinion in self.opinions],
+            "aspect": aspect,
+            **_verdict_dict(self),
+            "topic": self.topic,
         }
 
 
@@ -50,99 +81,94 @@ def _span_dict(span: Span) -> dict[str, Any]:
     return {"text": span.text, "start": span.start_char, "end": span.end_char}
 
 
-def _details_key(span: Span) -> Any:
-    """The key that spaCy gives a span extension in `doc.user_data`."""
-    return ("._.", _DETAILS, span.start_char, span.end_char)
-
-
-def _details(span: Span) -> dict[str, Any]:
-    return span.doc.user_data.get(_details_key(span), {})
-
-
-def set_details(
-    span: Span,
-    scores: Mapping[str, float] | None = None,
-    opinions: Iterable[Range] | None = None,
-    evidence: Iterable[tuple[Range, float]] = (),
-    is_walk: bool = False,
-) -> None:
-    """Store what a label cannot hold. Ranges are characters of the Doc; None means unknown."""
-    origin = span.start_char
-    details: dict[str, Any] = {
-        "scores": dict(scores or {}),
-        "evidence": [(start - origin, end - origin, weight) for (start, end), weight in evidence],
+def _verdict_dict(record: AspectPolarity | Statement) -> dict[str, Any]:
+    return {
+        "polarity": record.polarity,
+        "confidence": record.confidence,
+        "scores": dict(record.scores),
+        "opinions": [_span_dict(opinion) for opinion in record.opinions],
     }
-    if opinions is not None:
-        details["opinions"] = [(start - origin, end - origin) for start, end in opinions]
-    if is_walk:
-        details["is_walk"] = True
-    span.doc.user_data[_details_key(span)] = details
 
 
-def evidence_is_walk(span: Span) -> bool:
-    return _details(span).get("is_walk", False)
+def _verdict(stored: Span, named: bool = True) -> dict[str, Any]:
+    scores, opinions = known_scores(stored, named), known_opinions(stored, named) or ()
+    return {
+        "polarity": stored.label_,
+        "confidence": scores.get(stored.label_),
+        "scores": scores,
+        "opinions": tuple(covering(stored.doc, *words) for words in opinions),
+    }
 
 
-def known_opinions(span: Span) -> list[Range] | None:
-    """The character ranges of an aspect's opinion words; None where nobody looked for them."""
-    ranges = _details(span).get("opinions")
-    if ranges is None:
-        return None
-    return [(span.start_char + start, span.start_char + end) for start, end in ranges]
-
-
-def known_scores(span: Span) -> dict[str, float]:
-    """An aspect's probabilities, unless its label has been changed since they were stored."""
-    scores = _details(span).get("scores", {})
-    return dict(scores) if scores.get(span.label_) == max(scores.values(), default=1) else {}
-
-
-def covering(doc: Doc, start: int, end: int, label: str = "") -> Span:
-    """The tokens that cover a range of characters."""
-    span = doc.char_span(start, end, label, alignment_mode="expand")
-    if span is None:
-        raise ValueError(f"Characters {start} to {end} are outside the text {doc.text[:60]!r}.")
+def _aspect_span(stored: Span) -> Span:
+    # Where tokens were merged, this reaches over the whole of the new token.
+    span = covering(stored.doc, stored.start_char, stored.end_char, stored.label_)
+    span.kb_id, span.id = stored.kb_id, stored.id
     return span
 
 
-def _record(stored: Span) -> AspectPolarity:
-    doc, origin = stored.doc, stored.start_char
-    # Token indices shift when tokens are merged; character offsets stay right.
-    span = covering(doc, origin, stored.end_char, stored.label_)
-    span.kb_id, span.id = stored.kb_id, stored.id
-    scores = known_scores(stored)
-    evidence = _details(stored).get("evidence", ())
+def _polarity(stored: Span) -> AspectPolarity:
+    doc, origin, details = stored.doc, stored.start_char, details_of(stored)
+    evidence = tuple(
+        (covering(doc, origin + start, origin + end)[0], weight)
+        for start, end, weight in details.get("evidence", ())
+    )
     return AspectPolarity(
-        span=span,
-        polarity=stored.label_,
-        confidence=scores.get(stored.label_),
-        scores=scores,
-        opinions=tuple(covering(doc, *words) for words in known_opinions(stored) or ()),
-        evidence=tuple(
-            (covering(doc, origin + start, origin + end)[0], weight)
-            for start, end, weight in evidence
-        ),
+        _aspect_span(stored), **_verdict(stored), evidence=evidence, label=details.get("label")
     )
 
 
-def _records(doc: Doc, start: float, end: float) -> list[AspectPolarity]:
-    spans = [
-        span
-        for span in doc.spans.get(SPANS_KEY, ())
-        if span.label and start <= span.start_char and span.end_char <= end
+def _statement(aspect: Span | None, clause: Span | None) -> Statement:
+    """An aspect with no clause was saved by an older version, or added by hand."""
+    if clause is None:
+        assert aspect is not None
+        return Statement(
+            sentence_around(aspect), _aspect_span(aspect), **_verdict(aspect), topic=None
+        )
+    span, topic = covering(clause.doc, clause.start_char, clause.end_char), clause.id_ or None
+    if aspect is None:
+        return Statement(span, None, **_verdict(clause, named=False), topic=topic)
+    return Statement(span, _aspect_span(aspect), **_verdict(aspect), topic=topic)
+
+
+def _stored(part: Doc | Span, key: str, reach: int = 0) -> list[Span]:
+    if isinstance(part, Doc):
+        spans = spans_within(part, key)
+    else:
+        spans = spans_within(part.doc, key, part.start_char - reach, part.end_char + reach)
+    return [span for span in spans if span.label]
+
+
+def aspect_polarities(part: Doc | Span) -> list[AspectPolarity]:
+    return [_polarity(span) for span in _stored(part, SPANS_KEY)]
+
+
+def statements(part: Doc | Span) -> list[Statement]:
+    """A Span has the statements of its aspects, and the unnamed ones that start in it."""
+    clauses = _stored(part, STATEMENTS_KEY, reach=_CLAUSE_REACH)
+    by_aspect = clauses_by_aspect(clauses)
+    found = [
+        _statement(aspect, by_aspect.get((aspect.start_char, aspect.end_char)))
+        for aspect in _stored(part, SPANS_KEY)
     ]
-    spans.sort(key=lambda span: (span.start_char, span.end_char))
-    return [_record(span) for span in spans]
+    found += [
+        _statement(None, clause)
+        for clause in clauses
+        if not clause.kb_id and (isinstance(part, Doc) or part.start <= clause.start < part.end)
+    ]
+    return sorted(found, key=lambda each: (each.span.start, (each.aspect or each.span).start))
 
 
-def doc_polarities(doc: Doc) -> list[AspectPolarity]:
-    return _records(doc, 0, float("inf"))
+def topic_polarities(part: Doc | Span) -> dict[str, str]:
+    """Each topic's polarity, or "mixed". A neutral mention gives way to any other verdict."""
+    verdicts = defaultdict(set)
+    for statement in statements(part):
+        if statement.topic is not None:
+            verdicts[statement.topic].add(statement.polarity)
+    sides = {topic: own - {"neutral"} or own for topic, own in verdicts.items()}
+    return {topic: "mixed" if len(own) > 1 else own.pop() for topic, own in sides.items()}
 
 
-def span_polarities(span: Span) -> list[AspectPolarity]:
-    return _records(span.doc, span.start_char, span.end_char)
-
-
-Doc.set_extension("aspect_polarities", getter=doc_polarities, force=True)
-Span.set_extension("aspect_polarities", getter=span_polarities, force=True)
-Span.set_extension(_DETAILS, default=None, force=True)
+for _getter in (aspect_polarities, statements, topic_polarities):
+    Doc.set_extension(_getter.__name__, getter=_getter, force=True)
+    Span.set_extension(_getter.__name__, getter=_getter, force=True)

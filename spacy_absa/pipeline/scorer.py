@@ -7,7 +7,7 @@ from typing import Any
 from spacy.tokens import Span
 from spacy.training import Example
 
-from .records import SPANS_KEY, UNKNOWN_KEY, known_opinions
+from .stored import SPANS_KEY, UNKNOWN_KEY, known_opinions
 
 Judged = tuple[str, str, float]  # the gold polarity, the predicted one and its confidence
 

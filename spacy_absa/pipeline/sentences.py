@@ -1,18 +1,21 @@
 """Cuts a Doc into the sentences that an encoder reads, without annotating it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from spacy.tokens import Doc
+import numpy as np
+from spacy.tokens import Doc, Span
 
-from .records import Range
+from ..ml.batch import Range, Sentence
 
 # No word piece is shorter than a byte, so this fits a window of 512 pieces.
 MAX_BYTES = 500
 
 _SENTENCE_END = re.compile(r"\.|[!?。！？।]+")
 _SHORT_QUESTION = 5
+_NEAR = 60  # tokens
+_EDGE = re.compile(r"[\s.,;:!…。！，]+")
 # Where to cut a run-on, best first: after these marks, or else before these words.
 _CLAUSE_END = re.compile(r"[;,…]|\.\.+|\s*\n\s*")
 _CLAUSE_STARTS = ({"but", "and", "so", "however", "also"}, {"the", "i", "we", "my", "our"})
@@ -36,6 +39,48 @@ def split(doc: Doc, keep_whole: Sequence[Range] = ()) -> list[Range]:
         for start, end in pairwise(cuts)
         for window in _windows(words, sizes, blocked, start, end)
     ]
+
+
+def sentence_spans(docs: list[Doc]) -> list[list[Span]]:
+    return [[doc[start:end] for start, end in split(doc)] for doc in docs]
+
+
+def to_sentences(doc: Doc, aspects: Iterable[Range] | None) -> list[Sentence]:
+    """Split a Doc and share out the given aspects, which are token ranges of the Doc."""
+    # Last first, so that each sentence pops its own.
+    waiting = None if aspects is None else sorted(set(aspects), reverse=True)
+    text = doc.text
+    offsets = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).cumsum(1)
+    sentences = []
+    for start, end in split(doc, waiting or ()):
+        own: list[Range] = []
+        while waiting and waiting[-1][0] < end:
+            first, last = waiting.pop()
+            own.append((first - start, last - start))
+        sentence_text = text[offsets[start, 0] : offsets[end - 1, 1]]
+        given = None if waiting is None else own
+        sentences.append(Sentence(doc, start, end, sentence_text, offsets[start:end], given))
+    return sentences
+
+
+def sentence_around(span: Span) -> Span:
+    """The sentence of a span, fit to quote. Only the tokens near it are read."""
+    doc = span.doc
+    first, last = max(span.start - _NEAR, 0), min(span.end + _NEAR, len(doc))
+    cuts = [first + i for i in _sentence_starts([token.text for token in doc[first:last]])]
+    start = max((cut for cut in cuts if cut <= span.start), default=first)
+    end = min((cut for cut in cuts if cut >= span.end), default=last)
+    return doc[slice(*quotable(doc, (start, end), (span.start, span.end)))]
+
+
+def quotable(doc: Doc, tokens: Range, keep: Range) -> Range:
+    """A range of tokens without the white space and the stops at its edges, but with `keep`."""
+    start, end = tokens
+    while start < keep[0] and _EDGE.fullmatch(doc[start].text):
+        start += 1
+    while end > keep[1] and _EDGE.fullmatch(doc[end - 1].text):
+        end -= 1
+    return start, end
 
 
 def byte_size(text: str) -> int:

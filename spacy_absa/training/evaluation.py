@@ -9,9 +9,10 @@ from spacy.tokens import Span
 from spacy.training import Example
 
 from ..files.values import Kind
+from ..ml.batch import Range
 from ..pipeline.gold import labelled_spans
 from ..pipeline.loading import aspect_pipe
-from ..pipeline.records import SPANS_KEY, Range, known_scores
+from ..pipeline.stored import SPANS_KEY, known_scores
 from .corpus.docbin import to_doc
 from .corpus.records import LabelledText
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import torch
-from transformers import AutoTokenizer, BertConfig, BertModel, RobertaConfig
+from transformers import AutoTokenizer, BertConfig, BertModel, DistilBertConfig, RobertaConfig
 
 from spacy_absa.ml import onnx_encoder
 from spacy_absa.ml.onnx_encoder import OnnxEncoder, supports
@@ -164,9 +164,10 @@ def test_bad_sentences_are_refused(encoder, sentence, message):
         encoder([[1, 2], sentence])
 
 
-def test_only_plain_bert_is_supported(minilm):
+def test_only_plain_bert_and_roberta_are_supported(minilm):
     assert supports(minilm.config)
-    assert not supports(RobertaConfig())
+    assert supports(RobertaConfig())
+    assert not supports(DistilBertConfig())
     assert not supports(BertConfig(hidden_act="gelu_new"))
     assert not supports(BertConfig(position_embedding_type="relative_key"))
     assert not supports(BertConfig(is_decoder=True))

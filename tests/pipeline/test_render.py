@@ -4,7 +4,7 @@ from spacy.tokens import Doc, Span
 
 from scripts.browser import launch, open_page
 from spacy_absa import render
-from spacy_absa.pipeline.records import set_details
+from spacy_absa.pipeline.stored import set_details
 
 MARKUP = '<img src=x onerror="alert(1)">'
 

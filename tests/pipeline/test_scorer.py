@@ -6,8 +6,8 @@ from sklearn import metrics
 from spacy.training import Example
 from tiny import labelled
 
-from spacy_absa.pipeline.records import UNKNOWN_KEY
 from spacy_absa.pipeline.scorer import score_polarity, score_spans
+from spacy_absa.pipeline.stored import UNKNOWN_KEY
 from spacy_absa.training.corpus.docbin import to_doc
 
 POLARITY = st.sampled_from(["negative", "neutral", "positive"])

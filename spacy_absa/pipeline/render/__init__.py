@@ -5,8 +5,9 @@ from html import escape
 
 from spacy.tokens import Doc, Span
 
-from ..records import AspectPolarity, evidence_is_walk, span_polarities
+from ..records import AspectPolarity, aspect_polarities
 from ..sentences import split
+from ..stored import evidence_is_walk
 from .arcs import draw_walk
 from .text import INK, mark_aspects, name_verdict, shade_evidence
 
@@ -40,7 +41,7 @@ def render(
 
 
 def _figure(span: Span, evidence: bool) -> str:
-    aspects = span_polarities(span)
+    aspects = aspect_polarities(span)
     explained = [aspect for aspect in aspects if evidence and aspect.evidence]
     sentences = split(span.doc, [(aspect.span.start, aspect.span.end) for aspect in explained])
     reasons = "".join(_reason(aspect, sentences) for aspect in explained)

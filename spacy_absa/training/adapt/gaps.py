@@ -6,7 +6,9 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.training import Example
 
-from ...pipeline.records import SPANS_KEY, UNKNOWN_KEY, Range, covering, known_opinions
+from ...ml.batch import Range
+from ...pipeline.groups import covering
+from ...pipeline.stored import SPANS_KEY, UNKNOWN_KEY, known_opinions
 from ..corpus.docbin import to_doc
 from ..corpus.records import Label, LabelledText
 

@@ -2,20 +2,28 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from ...pipeline.records import (
+from ...pipeline.groups import covering
+from ...pipeline.stored import (
     JUDGED_KEY,
     SPANS_KEY,
+    STATEMENTS_KEY,
     UNKNOWN_KEY,
-    covering,
+    UNKNOWN_STATEMENTS_KEY,
+    clauses_by_aspect,
+    details_of,
     known_opinions,
     set_details,
+    statement_span,
+    unnamed_spans,
 )
 from .records import Dropped, Label, LabelledText
 
@@ -23,7 +31,8 @@ from .records import Dropped, Label, LabelledText
 def to_doc(nlp: Language, labelled: LabelledText) -> Doc:
     """A reference Doc. Tokens are cut where a label ends inside one, so offsets stay exact."""
     text = labelled.text
-    edges = sorted({edge for label in labelled.labels for pair in label.ranges for edge in pair})
+    ranges = [pair for label in labelled.statements for pair in (*label.ranges, label.clause or ())]
+    edges = sorted({edge for pair in ranges for edge in pair})
     words, spaces = [], []
     for token in nlp.make_doc(text):
         end = token.idx + len(token)
@@ -32,16 +41,36 @@ def to_doc(nlp: Language, labelled: LabelledText) -> Doc:
         spaces += [False] * (len(cuts) - 2) + [bool(token.whitespace_)]
     doc = Doc(nlp.vocab, words=words, spaces=spaces)
     groups: dict[str, list[Span]] = {SPANS_KEY: []}
+    statements = []
     for label in labelled.labels:
         span = covering(doc, label.start, label.end, label.polarity)
-        if label.scores or label.opinions is not None:
-            set_details(span, label.scores, label.opinions)
+        _set_details(span, label, named=True)
         groups.setdefault(SPANS_KEY if label.findable else JUDGED_KEY, []).append(span)
+        if label.clause or label.topic:
+            clause = label.clause or label.ranges[0]
+            statements.append(statement_span(doc, clause, span, label.polarity, label.topic))
+    for label in labelled.unnamed or ():
+        statements.append(statement_span(doc, label.ranges[0], None, label.polarity, label.topic))
+        _set_details(statements[-1], label, named=False)
+    if statements or labelled.unnamed is not None:
+        groups[STATEMENTS_KEY] = statements
+    if statements and labelled.unnamed is None:
+        groups[UNKNOWN_STATEMENTS_KEY] = [doc[:]]
     if not labelled.complete:
         groups[UNKNOWN_KEY] = [doc[:]]
     for key, spans in groups.items():
         doc.spans[key] = spans
     return doc
+
+
+def _set_details(span: Span, label: Label, named: bool) -> None:
+    others: dict[str, Any] = {
+        "no_clause": label.clause is None and bool(label.topic or not named),
+        "topic_scores": label.topic_scores,
+        "meaning": label.meaning,
+    }
+    if label.scores or label.opinions is not None or any(others.values()):
+        set_details(span, label.scores, label.opinions, named=named, **others)
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
@@ -66,12 +95,24 @@ def read_docbin(path: Path, dropped: Dropped) -> Iterator[LabelledText]:
 
 
 def from_doc(doc: Doc, place: str = "") -> LabelledText:
-    labels = []
-    for key in (SPANS_KEY, JUDGED_KEY):
-        for span in doc.spans.get(key, ()):
-            opinions = known_opinions(span)
-            ranges = None if opinions is None else tuple(opinions)
-            labels.append(
-                Label(span.start_char, span.end_char, span.label_, ranges, key == SPANS_KEY)
-            )
-    return LabelledText(doc.text, labels, place, complete=UNKNOWN_KEY not in doc.spans)
+    clauses = clauses_by_aspect(doc.spans.get(STATEMENTS_KEY, ()))
+    labels = [
+        _label(span, clauses.get((span.start_char, span.end_char)), findable=key == SPANS_KEY)
+        for key in (SPANS_KEY, JUDGED_KEY)
+        for span in doc.spans.get(key, ())
+    ]
+    unnamed = None
+    if STATEMENTS_KEY in doc.spans and UNKNOWN_STATEMENTS_KEY not in doc.spans:
+        unnamed = [_label(span, span, named=False) for span in unnamed_spans(doc)]
+    return LabelledText(doc.text, labels, place, UNKNOWN_KEY not in doc.spans, unnamed)
+
+
+def _label(span: Span, clause: Span | None, named: bool = True, findable: bool = True) -> Label:
+    opinions = known_opinions(span, named)
+    ranges = None if opinions is None else tuple(opinions)
+    label = Label(span.start_char, span.end_char, span.label_, ranges, findable)
+    if clause is None:
+        return label
+    known = not details_of(span, named).get("no_clause")
+    words = (clause.start_char, clause.end_char) if known else None
+    return replace(label, clause=words, topic=clause.id_ or None)

@@ -15,7 +15,7 @@ _EXAMPLES_SHOWN = 5
 
 @dataclass(frozen=True)
 class Label:
-    """One aspect. Offsets count characters."""
+    """An aspect, or the words of a verdict that names none. Offsets count characters."""
 
     start: int
     end: int
@@ -24,6 +24,12 @@ class Label:
     findable: bool = True  # False for a span that teaches a verdict and is no aspect of itself
     scores: dict[str, float] | None = None  # a teacher model's probabilities
     place: str = field(default="", compare=False)  # its own row, where it has one
+    # The words to quote. None where the source does not mark them, also for an unnamed verdict,
+    # whose own range is then only where it lies, such as its sentence.
+    clause: Range | None = None
+    topic: str | None = None  # None where the source gives none; "none" where none fits
+    topic_scores: dict[str, float] | None = None  # a teacher model's probabilities
+    meaning: bytes | None = field(default=None, repr=False)  # a teacher's vector, in float16
 
     @property
     def ranges(self) -> tuple[Range, ...]:
@@ -34,7 +40,8 @@ class Label:
         """The same label in an edited text, where `position` gives each offset's new value."""
         (start, end), *opinions = ((position(a), position(b)) for a, b in self.ranges)
         known = None if self.opinions is None else tuple(opinions)
-        return replace(self, start=start, end=end, opinions=known)
+        clause = self.clause and (position(self.clause[0]), position(self.clause[1]))
+        return replace(self, start=start, end=end, opinions=known, clause=clause)
 
     def shifted(self, by: int) -> "Label":
         return self.moved(lambda offset: offset + by)
@@ -46,6 +53,12 @@ class LabelledText:
     labels: list[Label]
     place: str = ""  # where it stands in its file, such as "line 12"
     complete: bool = True  # False where the text may hold aspects that nobody marked
+    # Verdicts that name no aspect. None where the source does not mark them.
+    unnamed: list[Label] | None = None
+
+    @property
+    def statements(self) -> list[Label]:
+        return [*self.labels, *(self.unnamed or ())]
 
 
 class Dropped:

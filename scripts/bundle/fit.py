@@ -1,0 +1,72 @@
+"""A training loop that can be stopped at any time and goes on from its last checkpoint."""
+
+import random
+import time
+from pathlib import Path
+
+import torch
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import minibatch
+from torch import nn
+
+from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.training.corpus.docbin import to_doc
+from spacy_absa.training.corpus.records import LabelledText
+
+from .labelled import as_read
+
+POOL = 60  # batches that are sorted by length together
+WARM_UP = 0.05
+SAVE_EVERY = 100
+
+
+def to_example(nlp: Language, text: LabelledText) -> Example:
+    text = as_read(text)
+    return Example(nlp.make_doc(text.text), to_doc(nlp, text))
+
+
+def to_batches(passes: list[list[LabelledText]], size: int) -> list[list[LabelledText]]:
+    rng, batches = random.Random(0), []
+    for texts in passes:
+        for pool in minibatch(rng.sample(texts, len(texts)), size * POOL):
+            own = list(minibatch(sorted(pool, key=lambda text: len(text.text)), size))
+            batches += rng.sample(own, len(own))
+    return batches
+
+
+def fit(
+    nlp: Language,
+    batches: list[list[LabelledText]],
+    rates: dict[nn.Module, float],
+    checkpoint: Path,
+) -> None:
+    """Train the weights of each module that are not frozen, at its peak rate."""
+    groups = [[p for p in module.parameters() if p.requires_grad] for module in rates]
+    weights = [weight for group in groups for weight in group]
+    optimizer = torch.optim.AdamW(
+        [{"params": own} for own in groups], betas=(0.9, 0.98), fused=True
+    )
+    done = 0
+    if checkpoint.is_file():
+        done, values, state = torch.load(checkpoint)
+        optimizer.load_state_dict(state)
+        for weight, value in zip(weights, values, strict=True):
+            weight.data.copy_(value)
+    pipe, started = aspect_pipe(nlp), time.monotonic()
+    losses: dict[str, float] = {}
+    for step, batch in enumerate(batches[done:], done + 1):
+        share = step / (len(batches) + 1)
+        for group, rate in zip(optimizer.param_groups, rates.values(), strict=True):
+            group["lr"] = rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
+        pipe.update([to_example(nlp, text) for text in batch], losses=losses)
+        nn.utils.clip_grad_norm_(weights, 5.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if step % SAVE_EVERY == 0 or step == len(batches):
+            checkpoint.parent.mkdir(parents=True, exist_ok=True)
+            draft = checkpoint.with_suffix(".part")
+            torch.save((step, [weight.data for weight in weights], optimizer.state_dict()), draft)
+            draft.replace(checkpoint)
+            seconds, loss = time.monotonic() - started, losses.pop(pipe.name) / SAVE_EVERY
+            print(f"Step {step} of {len(batches)}, {seconds:.0f} s: loss {loss:.3f}", flush=True)

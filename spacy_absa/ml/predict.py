@@ -1,0 +1,128 @@
+"""The verdicts of the heads on a group of sentences."""
+
+from typing import Any
+
+import numpy as np
+
+from ..nn.clauses import Clause, to_clauses
+from ..nn.heads import Heads
+from ..nn.tagging import to_ranges
+from ..nn.types import Aspects, Encoded
+from .batch import Range, Sentence, Verdict
+
+OPINION_THRESHOLD = 0.5
+
+Place = tuple[int, int, int]  # a sentence's row, and a range of its tokens
+
+
+def predict_group(
+    heads: Heads, group: list[Sentence], encoded: Encoded, threshold: float
+) -> list[list[Verdict]]:
+    """Each sentence's verdicts on aspects, then those with none."""
+    aspects = _aspects(heads, group, encoded, threshold)
+    verdicts: list[list[Verdict]] = [[] for _ in group]
+    for (row, *_), verdict in zip(aspects, _judge(heads, encoded, aspects), strict=True):
+        verdicts[row].append(verdict)
+    if heads.clauses is not None:
+        mask = encoded.token_mask
+        every, no_aspect = heads.clauses(encoded.tokens, mask)
+        clauses = to_clauses(every, no_aspect, mask, aspects)
+        verdicts = [[_in_clause(v, clauses[row]) for v in own] for row, own in enumerate(verdicts)]
+        unnamed = [
+            (row, clause.start, clause.end)
+            for row, sentence in enumerate(group)
+            if sentence.aspects is None
+            for clause in clauses[row]
+            if _is_unnamed(clause, verdicts[row], threshold)
+        ]
+        for (row, *_), verdict in zip(unnamed, _judge(heads, encoded, unnamed), strict=True):
+            if not _repeats(verdict, verdicts[row]):
+                verdicts[row].append(verdict._replace(named=False, clause=verdict.aspect))
+    return verdicts if heads.topics is None else _with_topics(heads, group, encoded, verdicts)
+
+
+def _aspects(
+    heads: Heads, group: list[Sentence], encoded: Encoded, threshold: float
+) -> list[Place]:
+    mask = encoded.token_mask
+    given = [(row, *aspect) for row, each in enumerate(group) for aspect in each.aspects or ()]
+    for row, start, end in given:
+        if not mask[row, start:end].any():
+            words = group[row].span(start, end)
+            raise ValueError(f"Cannot judge the aspect {words.text!r}: it has no readable text.")
+    if all(sentence.aspects is not None for sentence in group):
+        return given
+    found = to_ranges(heads.finder(encoded.tokens, mask), mask, threshold).tolist()
+    return sorted(given + [tuple(place) for place in found if group[place[0]].aspects is None])
+
+
+def _judge(heads: Heads, encoded: Encoded, places: list[Place]) -> list[Verdict]:
+    if not places:
+        return []
+    aspects = Aspects.of(places, encoded.states.device)
+    judgement, is_walk = heads.classifier(encoded, aspects), heads.classifier.evidence_is_walk
+    verdicts = []
+    for (_, start, end), scores, opinions, positions, weights in zip(
+        places,
+        (judgement.logits.float() / heads.temperature).softmax(1).tolist(),
+        _opinions(heads, encoded, aspects),
+        judgement.evidence.tolist(),
+        judgement.weights.tolist(),
+        strict=True,
+    ):
+        evidence = [pair for pair in zip(positions, weights, strict=True) if pair[0] >= 0]
+        verdicts.append(Verdict((start, end), scores, opinions, evidence, is_walk))
+    return verdicts
+
+
+def _opinions(heads: Heads, encoded: Encoded, aspects: Aspects) -> list[Any]:
+    if heads.opinions is None:
+        return [None] * len(aspects.rows)
+    opinions: list[list[Range]] = [[] for _ in range(len(aspects.rows))]
+    mask = encoded.token_mask[aspects.rows]
+    found = to_ranges(heads.opinions(encoded, aspects), mask, OPINION_THRESHOLD)
+    for aspect, start, end in found.tolist():
+        opinions[aspect].append((start, end))
+    return opinions
+
+
+def _in_clause(verdict: Verdict, clauses: list[Clause]) -> Verdict:
+    """A given aspect may start or end with white space, which a clause does not."""
+    start, end = verdict.aspect
+    for clause in clauses:
+        if clause.start < end and start < clause.end:
+            return verdict._replace(clause=(min(start, clause.start), max(end, clause.end)))
+    return verdict
+
+
+def _is_unnamed(clause: Clause, named: list[Verdict], threshold: float) -> bool:
+    """A clause in which no aspect was found still holds its verdict."""
+    has_aspect = any(verdict.clause == clause[:2] for verdict in named)
+    return (clause.unnamed if has_aspect else clause.presence) >= threshold
+
+
+def _repeats(unnamed: Verdict, others: list[Verdict]) -> bool:
+    """Whether an aspect in the same clause already carries this verdict."""
+    return any(
+        other.clause == unnamed.aspect and np.argmax(other.scores) == np.argmax(unnamed.scores)
+        for other in others
+    )
+
+
+def _with_topics(
+    heads: Heads, group: list[Sentence], encoded: Encoded, verdicts: list[list[Verdict]]
+) -> list[list[Verdict]]:
+    assert heads.topics is not None
+    flat = [(row, verdict) for row, own in enumerate(verdicts) for verdict in own]
+    if not flat:
+        return verdicts
+    device = encoded.states.device
+    aspects = Aspects.of([(row, *v.aspect) for row, v in flat], device)
+    clauses = Aspects.of([(row, *(v.clause or (0, len(group[row])))) for row, v in flat], device)
+    logits, vectors = heads.topics(encoded, aspects, clauses)
+    topics = iter(logits.float().softmax(1).cpu().numpy())
+    meanings = iter(() if vectors is None else vectors.float().cpu().numpy())
+    return [
+        [verdict._replace(topics=next(topics), meaning=next(meanings, None)) for verdict in own]
+        for own in verdicts
+    ]

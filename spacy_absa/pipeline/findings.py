@@ -1,0 +1,113 @@
+"""A model's verdicts in the characters of the text as given, and their way onto the Doc."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..ml.batch import Range, Sentence, Verdict
+from .groups import AnchoredSpans, covering, realign
+from .sentences import quotable
+from .stored import SPANS_KEY, STATEMENTS_KEY, details_of, set_details, statement_span
+
+
+@dataclass
+class Finding:
+    aspect: Range | None
+    clause: Range
+    scores: dict[str, float]
+    opinions: list[Range] | None
+    evidence: list[tuple[Range, float]]
+    is_walk: bool
+    topic_scores: np.ndarray | None  # for each of the model's own topics
+    meaning: np.ndarray | None
+    topic: str | None = None
+
+    @property
+    def polarity(self) -> str:
+        return max(self.scores, key=self.scores.__getitem__)
+
+
+def to_finding(
+    sentence: Sentence,
+    verdict: Verdict,
+    labels: Sequence[str],
+    original: Callable[[int, int], Range],
+) -> Finding:
+    """`original` leads from the characters of the sentence's Doc to those of the given text."""
+
+    def characters(start: int, end: int) -> Range:
+        return original(int(sentence.offsets[start, 0]), int(sentence.offsets[end - 1, 1]))
+
+    def in_doc(tokens: Range) -> Range:
+        return sentence.start + tokens[0], sentence.start + tokens[1]
+
+    clause = verdict.clause or (0, len(sentence))
+    keep = verdict.aspect if verdict.named else (clause[0], clause[0] + 1)
+    start, end = quotable(sentence.doc, in_doc(clause), in_doc(keep))
+    return Finding(
+        aspect=characters(*verdict.aspect) if verdict.named else None,
+        clause=characters(start - sentence.start, end - sentence.start),
+        scores=dict(zip(labels, verdict.scores, strict=True)),
+        opinions=verdict.opinions and [characters(*words) for words in verdict.opinions],
+        evidence=[(characters(i, i + 1), weight) for i, weight in verdict.evidence],
+        is_walk=verdict.is_walk,
+        topic_scores=verdict.topics,
+        meaning=verdict.meaning,
+    )
+
+
+def annotate(doc: Doc, findings: list[Finding], given: list[Span] | None) -> None:
+    """With `given` aspects, there is a finding for each, in the same order."""
+    if given is None:
+        _split_tokens(doc, findings)
+    aspects, statements = [], []
+    for i, finding in enumerate(findings):
+        span = finding.aspect and covering(doc, *finding.aspect, finding.polarity)
+        statement = statement_span(doc, finding.clause, span, finding.polarity, finding.topic)
+        statements.append(statement)
+        if span is None:
+            set_details(statement, finding.scores, finding.opinions, named=False)
+            continue
+        label = None
+        if given is not None:
+            span.kb_id, span.id = given[i].kb_id, given[i].id
+            # A polarity is an earlier verdict, which may itself have replaced a label.
+            label = given[i].label_ if given[i].label_ not in finding.scores else None
+            label = label or details_of(span).get("label")
+        details = finding.scores, finding.opinions, finding.evidence
+        set_details(span, *details, is_walk=finding.is_walk, label=label)
+        aspects.append(span)
+    for key, spans in ((SPANS_KEY, aspects), (STATEMENTS_KEY, statements)):
+        doc.spans[key] = AnchoredSpans(doc, key, sorted(spans, key=lambda s: (s.start, s.end)))
+
+
+def _split_tokens(doc: Doc, findings: list[Finding]) -> None:
+    """Free the found words from markup that they share a token with, as in `food</p><p>rude`."""
+    ranges = [r for f in findings for r in (f.aspect or f.clause, f.clause, *(f.opinions or ()))]
+    if all(doc.char_span(*words) is not None for words in ranges):
+        return
+    edges = sorted({edge for words in ranges for edge in words})
+    parsed = doc.has_annotation("DEP")
+    sentence_starts = {token.idx: token.is_sent_start for token in doc}
+    with doc.retokenize() as retokenizer:
+        for token in doc:
+            start, end = token.idx, token.idx + len(token)
+            if inner := edges[bisect_right(edges, start) : bisect_left(edges, end)]:
+                words = [
+                    token.text[a - start : b - start] for a, b in pairwise([start, *inner, end])
+                ]
+                first = (token, 0) if token.head == token else token.head
+                heads = [first, *((token, 0 if parsed else i) for i in range(1, len(words)))]
+                retokenizer.split(token, words, heads)  # type: ignore[arg-type]
+    if not parsed:
+        # Splitting resets them.
+        new = False if any(value is False for value in sentence_starts.values()) else None
+        values = {True: 1, False: -1, None: 0}
+        column = [values[sentence_starts.get(token.idx, new)] for token in doc]
+        doc.from_array(["SENT_START"], np.array(column).astype(np.uint64))  # type: ignore[arg-type]
+    for group in doc.spans.values():
+        realign(group)

@@ -1,0 +1,129 @@
+"""Places statements under the user's own topics: by a listed word, or else by meaning."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.util import minibatch
+from thinc.api import Model
+
+from ..ml.batch import Range, Sentence
+from ..ml.bundle import build_bundled
+from ..ml.meanings import clause_vectors
+from ..text.listed import ListedWords
+from ..text.markup import clean
+from ..text.repair import repair
+from ..text.topics import Topics
+from .groups import covering
+from .sentences import to_sentences
+
+# A statement joins its nearest topic when it is this similar to it.
+MIN_SIMILARITY = 0.25
+_BATCH = 2000
+
+
+class Quote(NamedTuple):
+    """A statement's words. The ranges count characters of `text`."""
+
+    text: str
+    aspect: Range | None = None
+    others: tuple[Range, ...] = ()  # aspects of other statements that share the words
+
+
+def to_quotes(clauses: Sequence[tuple[str, int, Range | None]]) -> list[Quote]:
+    """One text's statements, each as its words, their offset and its aspect's offsets."""
+    sharing: dict[int, list[Range]] = {}
+    for _, start, aspect in clauses:
+        if aspect is not None:
+            sharing.setdefault(start, []).append((aspect[0] - start, aspect[1] - start))
+    quotes = []
+    for text, start, aspect in clauses:
+        own = aspect and (aspect[0] - start, aspect[1] - start)
+        quotes.append(Quote(text, own, tuple(r for r in sharing.get(start, ()) if r != own)))
+    return quotes
+
+
+def saved_quotes(statements: Iterable[dict[str, Any]]) -> list[Quote]:
+    """From the `to_dict()`s of one text's statements."""
+    return to_quotes(
+        [
+            (each["text"], each["start"], (a := each["aspect"]) and (a["start"], a["end"]))
+            for each in statements
+        ]
+    )
+
+
+@cache
+def _bundled() -> Model:
+    return build_bundled(int8=True, lr_scale=1.0)
+
+
+@cache
+def _english() -> Language:
+    return spacy.blank("en")
+
+
+def quote_vectors(quotes: Sequence[Quote], model: Model | None = None) -> np.ndarray:
+    """A vector of length 1 for what each quote is about, by default from the bundled model."""
+    parts = []
+    for some in minibatch(quotes, _BATCH):
+        with _english().memory_zone():
+            parts.append(clause_vectors(model or _bundled(), list(map(_sentence, some))))
+    return np.concatenate(parts) if parts else np.zeros((0, 0), np.float32)
+
+
+def _sentence(quote: Quote) -> Sentence:
+    cleaned = repair(clean(quote.text))
+    doc = _english().make_doc(cleaned.text if cleaned.text.strip() else "?")
+    start, end = cleaned.cleaned_range(*quote.aspect or (0, 0))
+    spans = [covering(doc, start, end)] if cleaned.text[start:end].strip() else []
+    sentences = to_sentences(doc, [(span.start, span.end) for span in spans])
+    sentence = next((each for each in sentences if each.aspects), sentences[0])
+    sentence.aspects = sentence.aspects or [(0, len(sentence))]
+    return sentence
+
+
+class TopicPlacer:
+    def __init__(self, topics: Topics, model: Model | None = None) -> None:
+        self._names, self._model, self._listed = list(topics), model, ListedWords(topics)
+        phrases = [[name, *examples] for name, examples in topics.items()]
+        self._firsts = np.cumsum([0, *map(len, phrases)])[:-1]
+        self._examples = quote_vectors([Quote(text) for own in phrases for text in own], model)
+        centres = np.add.reduceat(self._examples, self._firsts)
+        self._centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
+
+    def place(self, quotes: Sequence[Quote], vectors: np.ndarray | None = None) -> list[str | None]:
+        """Without `vectors`, the model reads each different quote that has no listed word."""
+        topics = [self._by_words(quote) for quote in quotes]
+        rest = [i for i, topic in enumerate(topics) if topic is None]
+        if vectors is None:
+            different = list(dict.fromkeys(quotes[i] for i in rest))
+            found = (
+                topic
+                for some in minibatch(different, _BATCH)
+                for topic in self._by_meaning(quote_vectors(some, self._model))
+            )
+            by_quote = dict(zip(different, found, strict=True))
+            return [topic or by_quote[quote] for topic, quote in zip(topics, quotes, strict=True)]
+        for i, topic in zip(rest, self._by_meaning(vectors[rest]), strict=True):
+            topics[i] = topic
+        return topics
+
+    def _by_words(self, quote: Quote) -> str | None:
+        rest = quote.text
+        for start, end in quote.others:
+            rest = rest[:start] + " " * (end - start) + rest[end:]
+        aspect = quote.aspect and clean(quote.text[slice(*quote.aspect)]).text
+        return self._listed.topic_of(aspect, repair(clean(rest)).text)
+
+    def _by_meaning(self, vectors: np.ndarray) -> Iterator[str | None]:
+        for first in range(0, len(vectors), _BATCH):
+            some = vectors[first : first + _BATCH]
+            # Half to the nearest example, and half to what the examples have in common.
+            nearest = np.maximum.reduceat(some @ self._examples.T, self._firsts, axis=1)
+            scores = (nearest + some @ self._centres.T) / 2
+            for best, score in zip(scores.argmax(1), scores.max(1), strict=True):
+                yield self._names[best] if score >= MIN_SIMILARITY else None
