@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from ..files.values import Kind
+from ..files.writers import OutputTable
 from ..text.markup import clean, strip_markup
 from .extract import Aspects
 from .precheck import Survey
@@ -28,14 +28,7 @@ _WARNING = "warning"
 _SENTENCE_END = re.compile(r"(?<![.!?])[.!?]++[\"'”’)]*+\s++|\n\s*+(?![a-z])")
 
 
-@dataclass(frozen=True)
-class AspectTable:
-    # Each column's name, with the kinds of value in it.
-    columns: dict[str, set[Kind]]
-    rows: Iterable[list[Any]]
-
-
-def aspect_table(results: Iterable[tuple[Review, Aspects]], survey: Survey) -> AspectTable:
+def aspect_table(results: Iterable[tuple[Review, Aspects]], survey: Survey) -> OutputTable:
     columns = {name: {kind} for name, kind in _OWN_COLUMNS.items()}
     if survey.broken:
         columns[_WARNING] = {"text"}
@@ -54,7 +47,7 @@ def aspect_table(results: Iterable[tuple[Review, Aspects]], survey: Survey) -> A
             for cells in _aspect_cells(review.text, aspects):
                 yield [review.row, *cells, *shared]
 
-    return AspectTable(columns, rows())
+    return OutputTable(columns, rows())
 
 
 def _aspect_cells(text: str, aspects: Aspects) -> Iterator[list[Any]]:

@@ -8,10 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-
-def journal_paths(target: Path) -> tuple[Path, Path]:
-    """Where the lines go, and where the settings that they were made with."""
-    return Path(f"{target}.partial"), Path(f"{target}.partial.settings")
+from ..files.targets import draft_path, journal_paths
 
 
 class Journal:
@@ -95,10 +92,6 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def draft_path(target: Path) -> Path:
-    return Path(f"{target}.draft")
 
 
 def _is_result(line: bytes, row: int) -> bool:

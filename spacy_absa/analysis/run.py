@@ -10,7 +10,7 @@ from typing import IO
 
 from tqdm import tqdm
 
-from ..files.writers import TABLE_WRITERS, check_fits_xlsx
+from ..files.writers import TABLE_WRITERS, check_fits_cell
 from .aspect_table import aspect_table
 from .jobs import Extract, judge
 from .journal import Journal, open_journal, replacing
@@ -103,6 +103,12 @@ class Run:
                     bar = stack.enter_context(_progress(done + len(batch), self.survey.reviews))
                 else:
                     bar.update(len(batch))
+
+
+def check_fits_xlsx(source: Source) -> None:
+    for review in source.reviews():
+        for value in (review.text, *review.fields.values()):
+            check_fits_cell(value, f"{source.name}, line {review.line}")
 
 
 def _progress(done: int, total: int) -> tqdm:

@@ -13,9 +13,8 @@ from typing import Any
 
 from ..files.rows import Row, Table
 from ..files.table import open_table
+from ..files.targets import STANDARD_STREAM
 from .columns import TEXT_NAMES, find_column, find_text_column
-
-STANDARD_STREAM = Path("-")
 
 
 @dataclass(frozen=True)

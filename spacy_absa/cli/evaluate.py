@@ -131,10 +131,9 @@ def _check_outputs(
 
 
 def _write_mistakes(mistakes: "list[Mistake]", path: Path) -> None:
-    from ..analysis.aspect_table import AspectTable
-    from ..files.writers import TABLE_WRITERS
+    from ..files.writers import TABLE_WRITERS, OutputTable
     from ..training.evaluation import MISTAKE_COLUMNS
 
-    table = AspectTable(MISTAKE_COLUMNS, [list(astuple(mistake)) for mistake in mistakes])
+    table = OutputTable(MISTAKE_COLUMNS, [list(astuple(mistake)) for mistake in mistakes])
     TABLE_WRITERS[path.suffix.lower()](table, path)
     say(f"Wrote {len(mistakes)} errors to {path}.")

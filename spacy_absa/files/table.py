@@ -74,7 +74,7 @@ def _open(path: Path, expected: Collection[str], encoding: str | None, sheet: st
         table = read_delimited(path, used, expected, may_be_plain=suffix not in (".csv", ".tsv"))
     if encoding or used.startswith("utf"):
         return table
-    note = f"The file is not UTF-8, so it is read as {used}; --encoding names another."
+    note = f"The file is not UTF-8, so it is read as {used}; `encoding` names another."
     return replace(table, notes=[note, *table.notes])
 
 

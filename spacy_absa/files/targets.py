@@ -7,12 +7,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
-from ..analysis.journal import draft_path, journal_paths
-from ..analysis.source import STANDARD_STREAM
 from .parquet import import_pyarrow
 from .writers import TABLE_WRITERS
 
+STANDARD_STREAM = Path("-")
 _JSON_LINES = (".jsonl", ".ndjson", ".json", "")
+
+
+def journal_paths(target: Path) -> tuple[Path, Path]:
+    """Where an unfinished run's lines go, and where the settings that they were made with."""
+    return Path(f"{target}.partial"), Path(f"{target}.partial.settings")
+
+
+def draft_path(target: Path) -> Path:
+    return Path(f"{target}.draft")
 
 
 def is_stream(output: Path) -> bool:

@@ -1,18 +1,17 @@
-"""Writes the table of aspects as CSV, TSV, xlsx or Parquet."""
+"""Writes a table as CSV, TSV, xlsx or Parquet."""
 
 import csv
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ..analysis.aspect_table import AspectTable
-from ..analysis.source import Source
 from .formulas import guard
 from .parquet import import_pyarrow
 from .values import Kind, as_json, as_text, kind_of
@@ -24,7 +23,14 @@ _XLSX_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}
 _PARQUET_GROUP = 10_000
 
 
-def write_delimited(table: AspectTable, path: Path, separator: str) -> None:
+@dataclass(frozen=True)
+class OutputTable:
+    # Each column's name, with the kinds of value in it.
+    columns: dict[str, set[Kind]]
+    rows: Iterable[list[Any]]
+
+
+def write_delimited(table: OutputTable, path: Path, separator: str) -> None:
     # Without a byte-order mark, Excel reads UTF-8 as a Windows code page.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         # An Excel that expects semicolons would start a new cell inside unquoted text.
@@ -38,7 +44,7 @@ def _csv_cell(value: Any) -> Any:
     return plain if isinstance(plain, int | float) else guard(as_text(plain))
 
 
-def write_xlsx(table: AspectTable, path: Path) -> None:
+def write_xlsx(table: OutputTable, path: Path) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.writer.excel import ExcelWriter
@@ -87,12 +93,6 @@ def _xlsx_text(value: Any) -> str:
     return _XLSX_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
 
 
-def check_fits_xlsx(source: Source) -> None:
-    for review in source.reviews():
-        for value in (review.text, *review.fields.values()):
-            check_fits_cell(value, f"{source.name}, line {review.line}")
-
-
 def check_fits_cell(value: Any, place: str) -> None:
     if len(_xlsx_text(value).encode("utf-16-le")) > 2 * _XLSX_CELL:
         raise ValueError(
@@ -101,7 +101,7 @@ def check_fits_cell(value: Any, place: str) -> None:
         )
 
 
-def write_parquet(table: AspectTable, path: Path) -> None:
+def write_parquet(table: OutputTable, path: Path) -> None:
     arrow = import_pyarrow()
     schema = arrow.schema((name, _arrow_type(kinds)) for name, kinds in table.columns.items())
     rows = iter(table.rows)
@@ -129,7 +129,7 @@ def _arrow_type(kinds: set[Kind]) -> Any:
     return next((kind for held, kind in types if kinds and kinds <= held), arrow.string())
 
 
-TABLE_WRITERS: dict[str, Callable[[AspectTable, Path], None]] = {
+TABLE_WRITERS: dict[str, Callable[[OutputTable, Path], None]] = {
     ".csv": partial(write_delimited, separator=","),
     ".tsv": partial(write_delimited, separator="\t"),
     ".xlsx": write_xlsx,

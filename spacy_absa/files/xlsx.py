@@ -46,7 +46,7 @@ def read_xlsx(path: Path, expected: Collection[str], sheet: str | None) -> Table
     if not tables:
         return table
     others = ", ".join(map(repr, tables))
-    note = f"Reading the sheet {chosen!r}, and not {others}; --sheet picks another."
+    note = f"Reading the sheet {chosen!r}, and not {others}; `sheet` picks another."
     return replace(table, notes=[note, *table.notes])
 
 

@@ -181,7 +181,7 @@ def test_a_named_sheet_is_read_and_the_others_are_mentioned(save):
     assert read(path, sheet="June")[0].text == "Bad"
     with open_source(path) as source:
         assert source.table.notes == [
-            "Reading the sheet 'May', and not 'June'; --sheet picks another."
+            "Reading the sheet 'May', and not 'June'; `sheet` picks another."
         ]
     with pytest.raises(ValueError, match="no sheet 'July', only 'May', 'June'"):
         read(path, sheet="July")

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_absa.analysis.aspect_table import AspectTable, aspect_table
+from spacy_absa.analysis.aspect_table import aspect_table
 from spacy_absa.analysis.journal import open_journal, replacing
 from spacy_absa.analysis.precheck import Survey
 from spacy_absa.analysis.results import result_line
@@ -19,14 +19,14 @@ from spacy_absa.analysis.source import Review
 from spacy_absa.files.formulas import guard, unguard
 from spacy_absa.files.table import open_table
 from spacy_absa.files.values import kind_of
-from spacy_absa.files.writers import TABLE_WRITERS
+from spacy_absa.files.writers import TABLE_WRITERS, OutputTable
 
 FORMULAS = ["=1+1", "+44 20", "-bad", "@home", " =A1", "\t=A1"]
 
 
 def write(path, *records):
     kinds = {name: {kind_of(record[name]) for record in records} for name in records[0]}
-    TABLE_WRITERS[path.suffix](AspectTable(kinds, [list(r.values()) for r in records]), path)
+    TABLE_WRITERS[path.suffix](OutputTable(kinds, [list(r.values()) for r in records]), path)
     return path
 
 
@@ -141,5 +141,5 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_a_workbook_on_a_full_disk_fails_once_and_not_again_when_collected():
     with pytest.raises(OSError, match="No space"):
-        TABLE_WRITERS[".xlsx"](AspectTable({"text": {"text"}}, [["Good"]]), Path("/dev/full"))
+        TABLE_WRITERS[".xlsx"](OutputTable({"text": {"text"}}, [["Good"]]), Path("/dev/full"))
     gc.collect()
