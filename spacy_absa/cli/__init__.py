@@ -9,6 +9,7 @@ from .analyze import analyze
 from .convert import convert
 from .evaluate import evaluate
 from .report import report
+from .terminal import harmless, use_utf8, with_flags
 from .train import train
 
 app = typer.Typer(
@@ -24,6 +25,7 @@ for command in (analyze, report, convert, train, evaluate):
 
 def main() -> None:
     """Expected errors are one line. Typer ends quietly on Ctrl-C and on a broken pipe."""
+    use_utf8()
     try:
         app(prog_name="spacy-absa")
     except (ValueError, OSError) as error:
@@ -31,7 +33,7 @@ def main() -> None:
         message = " ".join(str(error).split())
         if notes := getattr(error, "__notes__", None):
             message = " ".join([message.rstrip(".") + ".", *notes])
-        sys.exit(f"Error: {message}")
+        sys.exit(f"Error: {harmless(with_flags(message))}")
 
 
 def _drop_unwritable_output() -> None:

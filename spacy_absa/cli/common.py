@@ -1,6 +1,5 @@
 """What the commands share."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +9,7 @@ import typer
 
 from ..training.corpus.options import ReadOptions
 from ..training.corpus.records import LabelledText
+from .terminal import say, show  # noqa: F401 (the commands print with these)
 
 _FEW_ASPECTS = 50
 _FEW_OF_A_LABEL = 10
@@ -39,11 +39,6 @@ Encoding = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="The input's encoding, if guessed wrongly."),
 ]
-
-
-def say(message: str) -> None:
-    """Messages go to standard error, since standard output may carry results."""
-    print(message, file=sys.stderr)
 
 
 def read_labelled(
