@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -10,15 +11,19 @@ from spacy.training import Example
 from spacy.util import minibatch
 from torch import nn
 
+from spacy_absa.ml.batch import Batch
+from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.corpus.docbin import to_doc
 from spacy_absa.training.corpus.records import LabelledText
 
 from .labelled import as_read
+from .phrases import Phrase
 
 POOL = 60  # batches that are sorted by length together
 WARM_UP = 0.05
 SAVE_EVERY = 100
+PHRASES_EVERY = 4
 
 
 def to_example(nlp: Language, text: LabelledText) -> Example:
@@ -26,11 +31,16 @@ def to_example(nlp: Language, text: LabelledText) -> Example:
     return Example(nlp.make_doc(text.text), to_doc(nlp, text))
 
 
-def to_batches(passes: list[list[LabelledText]], size: int) -> list[list[LabelledText]]:
+def to_batches(
+    nlp: Language, passes: list[list[LabelledText]], size: int
+) -> list[list[LabelledText]]:
+    tokenizer = encoder_shim(aspect_pipe(nlp).model.layers[0]).module.tokenizer
     rng, batches = random.Random(0), []
     for texts in passes:
         for pool in minibatch(rng.sample(texts, len(texts)), size * POOL):
-            own = list(minibatch(sorted(pool, key=lambda text: len(text.text)), size))
+            own = list(
+                minibatch(sorted(pool, key=lambda text: len(tokenizer.encode(text.text))), size)
+            )
             batches += rng.sample(own, len(own))
     return batches
 
@@ -40,8 +50,12 @@ def fit(
     batches: list[list[LabelledText]],
     rates: dict[nn.Module, float],
     checkpoint: Path,
+    phrases: Sequence[Phrase] = (),
 ) -> None:
-    """Train the weights of each module that are not frozen, at its peak rate."""
+    """Train the weights of each module that are not frozen, at its peak rate.
+
+    The `phrases` are spread over the steps, in groups of their own so that they need no padding.
+    """
     groups = [[p for p in module.parameters() if p.requires_grad] for module in rates]
     weights = [weight for group in groups for weight in group]
     optimizer = torch.optim.AdamW(
@@ -54,12 +68,18 @@ def fit(
         for weight, value in zip(weights, values, strict=True):
             weight.data.copy_(value)
     pipe, started = aspect_pipe(nlp), time.monotonic()
+    groups_of_phrases = len(batches) // PHRASES_EVERY
     losses: dict[str, float] = {}
     for step, batch in enumerate(batches[done:], done + 1):
         share = step / (len(batches) + 1)
         for group, rate in zip(optimizer.param_groups, rates.values(), strict=True):
             group["lr"] = rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
         pipe.update([to_example(nlp, text) for text in batch], losses=losses)
+        if step % PHRASES_EVERY == 0 and (
+            some := phrases[step // PHRASES_EVERY :: groups_of_phrases]
+        ):
+            sentences = [phrase.to_sentence(nlp) for phrase in some]
+            pipe.model.begin_update(Batch([], sentences))[1](None)
         nn.utils.clip_grad_norm_(weights, 5.0)
         optimizer.step()
         optimizer.zero_grad()

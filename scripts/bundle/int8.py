@@ -54,7 +54,7 @@ class Int8Linear(nn.Module):
             self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
 
     def forward(self, states: Tensor) -> Tensor:
-        rows = states.flatten(0, -2)
+        rows = states.reshape(-1, states.shape[-1])
         output = _Product.apply(rows, self)
         if self.rank:
             output = output.addmm_(rows @ self.down.T, self.up.T)

@@ -36,12 +36,12 @@ def is_dev(text: LabelledText) -> bool:
     return int(sentence_hash(text.text), 16) % 100 < 100 * DEV_SHARE
 
 
-def real(dev: bool = False) -> list[LabelledText]:
-    return [text for text in stand_off(ASSETS.glob("labels/*.tsv")) if is_dev(text) == dev]
+def real(batch: str = "*", dev: bool = False) -> list[LabelledText]:
+    return [t for t in stand_off(ASSETS.glob(f"labels/{batch}/*.tsv")) if is_dev(t) == dev]
 
 
-def written_statements() -> list[LabelledText]:
-    paths = sorted(ASSETS.glob("statements/*.tsv"))
+def written_statements(batch: str = "*") -> list[LabelledText]:
+    paths = sorted(ASSETS.glob(f"statements/{batch}/*.tsv"))
     return [decode(*line) for path in paths for line in read_lines(path)]
 
 
@@ -83,12 +83,12 @@ def _verdicts_only(text: LabelledText) -> LabelledText:
     return replace(text, labels=labels, complete=False)
 
 
-def teacher_passes(count: int) -> list[list[LabelledText]]:
-    """Each pass has all the statement labels, and another sample of the aspect-only sets."""
+def teacher_passes() -> list[list[LabelledText]]:
+    """Each pass has one batch of the real labels, and another sample of the aspect-only sets."""
     rng = random.Random(0)
-    statements = allowed(real() + written_statements())
+    passes = [allowed(real(batch) + written_statements("first")) for batch in ("first", "second")]
     by_trade = [allowed(texts) for texts in sources.written().values()]
-    relabelled = {text.text for text in statements}
+    relabelled = {text.text for texts in passes for text in texts}
     others = {
         "written": [text for texts in by_trade for text in texts if text.labels],
         "joins": [join for texts in by_trade for join in joined(texts, len(texts) // 6, rng)],
@@ -97,10 +97,9 @@ def teacher_passes(count: int) -> list[list[LabelledText]]:
             _verdicts_only(t) for t in allowed(sources.dmaste() + sources.tsa_md()) if t.labels
         ],
     }
-    passes = [list(statements) for _ in range(count)]
     for name, texts in others.items():
         texts = [text for text in texts if text.text not in relabelled]
         rng.shuffle(texts)
         for i, own in enumerate(passes):
-            own += texts[i::count][: PER_PASS[name]]
+            own += texts[i :: len(passes)][: PER_PASS[name]]
     return passes

@@ -16,14 +16,14 @@ from .labelled import teacher_passes
 
 BASE = "FacebookAI/roberta-base"
 CHECKPOINT = Path("training/bundle/teacher.pt")
-PASSES, BATCH_SIZE = 3, 32
+BATCH_SIZE = 32
 RANK, FROZEN_LAYERS = 16, 3
 ADAPTER_RATE, HEADS_RATE = 1e-3, 1.5e-3
 
 
 def train_teacher() -> None:
     fix_random_seed(0)
-    passes = teacher_passes(PASSES)
+    passes = teacher_passes()
     nlp = spacy.blank("en")
     encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": BASE, "bfloat16": False}
     model = {"@architectures": "spacy_absa.Plain.v1", "encoder": encoder}
@@ -35,6 +35,6 @@ def train_teacher() -> None:
     for i, layer in enumerate(bert.encoder.layer):
         to_int8(layer, RANK * (i >= FROZEN_LAYERS))
     rates = {bert: ADAPTER_RATE, heads_shim(pipe.model).module: HEADS_RATE}
-    fit(nlp, to_batches(passes, BATCH_SIZE), rates, CHECKPOINT)
+    fit(nlp, to_batches(nlp, passes, BATCH_SIZE), rates, CHECKPOINT)
     updates = {name: weight for name, weight in bert.named_parameters() if weight.requires_grad}
     save_adapter(ACCURATE, BASE, updates, heads_shim(pipe.model))

@@ -12,7 +12,9 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
 
-FORMAT = 1
+FORMAT = 2
+# A table that is stored as int8 steps has a scale for each row, under its name and this ending.
+_SCALES = ":scales"
 
 
 class TorchShim(Shim):
@@ -26,7 +28,7 @@ class TorchShim(Shim):
         self.build = build
         self.lr_scale = lr_scale
         self.trained = False
-        self.saved_dtype = torch.float32
+        self.compact = False  # whether it is saved at half precision, and its word table in int8
         # Whatever was derived from the weights. It is dropped when they change.
         self.derived: Any = None
 
@@ -59,10 +61,10 @@ class TorchShim(Shim):
         message: dict[str, Any] = {"format": FORMAT}
         if self.module is not None:
             state = {
-                name: tensor.to("cpu", self.saved_dtype, copy=True).contiguous()
+                name: tensor.to("cpu", torch.float32, copy=True).contiguous()
                 for name, tensor in self.module.state_dict().items()
             }
-            weights = safetensors.torch.save(state)
+            weights = safetensors.torch.save(_compacted(state) if self.compact else state)
             message |= {"settings": self.cfg, "trained": self.trained, "weights": weights}
         return srsly.msgpack_dumps(message)
 
@@ -72,12 +74,26 @@ class TorchShim(Shim):
             raise ValueError("This model was saved by a newer spacy_absa. Upgrade the package.")
         if "weights" in message:
             self.create(**message["settings"])
-            self.module.load_state_dict(safetensors.torch.load(message["weights"]))
+            self.module.load_state_dict(_expanded(safetensors.torch.load(message["weights"])))
             self.trained = message["trained"]
         return self
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"derived": None}
+
+
+def _compacted(state: dict[str, Tensor]) -> dict[str, Tensor]:
+    compact = {name: tensor.half() for name, tensor in state.items()}
+    for name in (name for name in state if name.endswith("word_embeddings.weight")):
+        scales = state[name].abs().amax(1, keepdim=True).clamp(min=1e-9) / 127
+        compact |= {name: (state[name] / scales).round().to(torch.int8), name + _SCALES: scales}
+    return compact
+
+
+def _expanded(state: dict[str, Tensor]) -> dict[str, Tensor]:
+    for name in [name for name in state if name + _SCALES in state]:
+        state[name] = state[name].float().mul_(state.pop(name + _SCALES))
+    return state
 
 
 def padded(rows: Sequence[Any], device: torch.device, fill: int = 0) -> Tensor:

@@ -1,29 +1,44 @@
 """The model that ships in the package."""
 
 from pathlib import Path
+from typing import Any
 
-import torch
 from thinc.api import Model
 
+from ..nn.heads import Heads
 from ..nn.plain import Plain
+from ..nn.spm import SPM
 from .bridge import TorchShim
-from .model import build_model
+from .model import build_model, heads_shim
 from .transformer import build_transformer
 
 WEIGHTS = Path(__file__).parent.parent / "weights" / "model.msgpack"
+_HEADS = {"plain": Plain, "spm": SPM}
+
+
+def _build_heads(head: str = "plain", **settings: Any) -> Heads:
+    """The saved settings name the head. The first release's do not, and hold the plain one."""
+    return Heads(_HEADS[head], **settings)
+
+
+def empty_bundle(int8: bool = True, lr_scale: float = 5.0) -> Model:
+    encoder = build_transformer("", int8=int8, bfloat16=True, tune_embeddings=False)
+    model = build_model(encoder, SPM, lr_scale)
+    heads_shim(model).build = _build_heads
+    return model
 
 
 def build_bundled(int8: bool, lr_scale: float) -> Model:
     """Loading a saved pipeline replaces these weights and their shapes with its own."""
-    encoder = build_transformer("", int8=int8, bfloat16=True, tune_embeddings=False)
-    return build_model(encoder, Plain, lr_scale).from_disk(WEIGHTS)
+    return empty_bundle(int8, lr_scale).from_disk(WEIGHTS)
 
 
 def save_bundle(model: Model, path: Path = WEIGHTS) -> None:
-    """Write a Plain model on an embedded transformer at half precision."""
-    half = model.copy()
-    for node in half.walk():
+    """Write an SPM model on an embedded transformer, in under 50 MB."""
+    small = model.copy()
+    heads_shim(small).cfg["head"] = "spm"
+    for node in small.walk():
         for shim in node.shims:
             assert isinstance(shim, TorchShim)
-            shim.saved_dtype = torch.float16
-    half.to_disk(path)
+            shim.compact = True
+    small.to_disk(path)

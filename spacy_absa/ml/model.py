@@ -59,7 +59,7 @@ def init(model: Model, X: Any, Y: Task) -> None:
     same_labels = set(Y.labels) <= set(labels_of(model))
     same_topics = set(Y.topics) <= set(topics_of(model))
     width, embedding_width = encoder.attrs["widths"](encoder)
-    shim.create(
+    settings = dict(
         width=width,
         embedding_width=embedding_width,
         labels=labels_of(model) if same_labels else Y.labels,
@@ -68,6 +68,7 @@ def init(model: Model, X: Any, Y: Task) -> None:
         topics=list(topics_of(model) if same_topics else Y.topics),
         meanings=old.get("meanings", 0) if topics_of(model) else Y.meanings,
     )
+    shim.create(**old | settings)
     if old_heads is not None:
         stale = ("classifier.", "temperature") * (not same_labels)
         stale += ("topics.output.",) * (not same_topics)

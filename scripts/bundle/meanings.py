@@ -1,0 +1,108 @@
+"""The vectors that the student's topic head learns: a sentence encoder's, less the sentiment."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.util import minibatch
+
+from spacy_absa.training.corpus.records import Label, LabelledText
+
+from .int8 import to_int8
+
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
+FOLDER = Path("training/bundle/vectors")
+WIDTH = 256
+ASPECT_WEIGHT = 0.7
+_SHARD, _BATCH = 4000, 48
+
+
+@cache
+def _encoder() -> tuple[Any, Any]:
+    from transformers import AutoModel, AutoTokenizer
+
+    model = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False).eval()
+    to_int8(model)
+    return AutoTokenizer.from_pretrained(ENCODER), model
+
+
+@cache
+def _known() -> dict[str, np.ndarray]:
+    shards = map(np.load, FOLDER.glob("*.npz"))
+    return {t: v for shard in shards for t, v in zip(shard["texts"], shard["vectors"], strict=True)}
+
+
+@torch.no_grad()
+def _encode(texts: list[str]) -> np.ndarray:
+    tokenizer, model = _encoder()
+    pieces = tokenizer(texts, padding=True, return_tensors="pt")
+    sums = (model(**pieces)[0] * pieces["attention_mask"][:, :, None]).sum(1)
+    return torch.nn.functional.normalize(sums).half().numpy()
+
+
+def embed(texts: Iterable[str]) -> np.ndarray:
+    """Each text is encoded once, and kept on disk."""
+    texts, known = [text.lower() for text in texts], _known()
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    new = sorted(set(texts) - known.keys(), key=lambda text: (len(text.split()), len(text), text))
+    for shard in minibatch(new, _SHARD):
+        vectors = np.concatenate([_encode(batch) for batch in minibatch(shard, _BATCH)])
+        np.savez(FOLDER / f"{len(known)}.npz", texts=shard, vectors=vectors)
+        known.update(zip(shard, vectors, strict=True))
+    return np.array([known[text] for text in texts], np.float32)
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True)
+
+
+def _statement_vectors(texts: Sequence[LabelledText]) -> np.ndarray:
+    """Two aspects that share a clause differ by their own words."""
+    pairs = [(text.text, label) for text in texts for label in text.statements]
+    clauses = embed(text[slice(*label.clause or (0, None))] for text, label in pairs)
+    aspects = embed(text[label.start : label.end] for text, label in pairs)
+    return _unit(clauses + ASPECT_WEIGHT * aspects)
+
+
+class Meanings:
+    """Projects on the main axes of the given statements, but for the one from praise to blame."""
+
+    def __init__(self, texts: Sequence[LabelledText]) -> None:
+        vectors, sides = _statement_vectors(texts), defaultdict(list)
+        labels = (label for text in texts for label in text.statements)
+        for label, vector in zip(labels, vectors, strict=True):
+            sides[label.topic, label.polarity].append(vector)
+        # Within each topic, since some topics are mostly complained of.
+        gaps = [
+            np.mean(praise, 0) - np.mean(sides[topic, "negative"], 0)
+            for (topic, polarity), praise in sides.items()
+            if polarity == "positive"
+            and min(len(praise), len(sides.get((topic, "negative"), ()))) > 50
+        ]
+        sentiment = _unit(np.mean(gaps, 0))
+        self.centre = vectors.mean(0)
+        rest = vectors - self.centre
+        rest -= np.outer(rest @ sentiment, sentiment)
+        self.axes = np.linalg.eigh(rest.T @ rest)[1][:, -WIDTH:]
+
+    def _project(self, vectors: np.ndarray) -> np.ndarray:
+        return _unit((vectors - self.centre) @ self.axes).astype(np.float16)
+
+    def of_phrases(self, phrases: Sequence[str]) -> np.ndarray:
+        return self._project(embed(phrases))
+
+    def added_to(self, texts: Sequence[LabelledText]) -> list[LabelledText]:
+        vectors = iter(self._project(_statement_vectors(texts)))
+
+        def with_vectors(labels: list[Label] | None) -> list[Label]:
+            return [replace(label, meaning=next(vectors).tobytes()) for label in labels or ()]
+
+        return [
+            replace(text, labels=with_vectors(text.labels), unnamed=with_vectors(text.unnamed))
+            for text in texts
+        ]
