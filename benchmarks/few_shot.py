@@ -39,7 +39,7 @@ COLUMNS = {
 
 @cache
 def texts_of(corpus: str, test: bool) -> list[LabelledText]:
-    return read_corpus(fetch(PUBLIC[corpus][test])).texts
+    return [text.aspects_only() for text in read_corpus(fetch(PUBLIC[corpus][test])).texts]
 
 
 def sample_rows(size: int, seed: int) -> list[dict[str, Any]]:

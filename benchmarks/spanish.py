@@ -36,13 +36,13 @@ def run(flags: list[str], test: list[LabelledText]) -> Result:
 
 
 def commonest_label(test: list[LabelledText]) -> Result:
-    training = read_corpus(fetch(TRAIN)).texts
+    training = [text.aspects_only() for text in read_corpus(fetch(TRAIN)).texts]
     [(guess, _)] = Counter(a.polarity for text in training for a in text.labels).most_common(1)
     return score_polarity([(a.polarity, guess, 1.0) for text in test for a in text.labels])
 
 
 def main(seeds: int = 1, epochs: int | None = None) -> None:
-    test = read_corpus(fetch(TEST)).texts
+    test = [text.aspects_only() for text in read_corpus(fetch(TEST)).texts]
     results = []
     for seed in range(seeds):
         flags = ["--base", ENCODER, "--lang", "es", "--seed", str(seed)]

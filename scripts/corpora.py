@@ -78,6 +78,8 @@ def read_splits(name: str) -> dict[str, list[LabelledText]]:
     texts = [text for path in train_files for text in read_labelled(path)]
     warn_about_labels(texts)
     texts, test = (texts, read_labelled(test_file)) if test_file else split_dev(texts)
+    if name.removesuffix(WITH_WRITTEN) in PUBLIC:
+        texts, test = ([text.aspects_only() for text in part] for part in (texts, test))
     train, dev = split_dev(texts) if texts else ([], [])
     if not train:
         raise SystemExit(f"The corpus {name!r} has too few different texts to split.")

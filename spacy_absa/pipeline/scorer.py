@@ -11,6 +11,9 @@ from .stored import SPANS_KEY, UNKNOWN_KEY, known_opinions
 
 Judged = tuple[str, str, float]  # the gold polarity, the predicted one and its confidence
 
+# In a reference's `user_data`: its (category, polarity) pairs, also those that no span carries.
+CATEGORIES_KEY = "aspect_categories"
+
 CONFIDENT = 0.9
 CALIBRATION_BINS = 10
 

@@ -8,7 +8,7 @@ import pytest
 
 from spacy_absa.training.corpus.options import ReadOptions
 from spacy_absa.training.corpus.read import read_corpus
-from spacy_absa.training.corpus.records import LabelledText
+from spacy_absa.training.corpus.records import Label, LabelledText
 from spacy_absa.training.corpus.split import split_dev, text_key
 
 TEXT = "Good crème brûlée but slow service"
@@ -84,7 +84,7 @@ def test_semeval_counts_what_it_drops(read):
         </sentence><sentence><text>Hello</text></sentence></sentences>"""
     )
     assert labels(corpus) == [[(6, 10, "neutral")], []]
-    reasons = ["no explicit aspect", "labelled conflict", "offsets do not give the aspect"]
+    reasons = ["labelled conflict", "offsets do not give the aspect"]
     assert corpus.dropped.places == dict.fromkeys(reasons, ["sentence 7"])
     assert corpus.texts[0].complete
 
@@ -117,7 +117,7 @@ def test_atepc_with_adjacent_aspects_and_minus_one_for_none(read):
 def test_dmaste_has_ranges_and_implicit_aspects(read):
     corpus = read("the left ear cup broke####[([1, 3], [4, 4], 'NEG'), ([-1], [4], 'NEG')]####x")
     assert labels(corpus) == [[(4, 16, "negative")]]
-    assert list(corpus.dropped.places) == ["no explicit aspect"]
+    assert corpus.texts[0].unnamed == [Label(17, 22, "negative", ((17, 22),))]
 
 
 def test_marked_wholes_are_judged_and_not_found(read):

@@ -20,6 +20,8 @@ POLARITY = (
 )
 START = ("start", "from", "begin", "start offset", "start char", "char start", "aspect start")
 END = ("end", "to", "stop", "end offset", "end char", "char end", "aspect end")
+TOPIC = ("topic", "aspect category", "category")
+STATEMENT = ("statement", "clause")
 ORDINAL = ("ordinal",)
 OPINIONS = ("opinions", "opinion words", "opinion terms", "opinion term", "opinion")
 

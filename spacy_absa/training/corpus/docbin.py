@@ -12,6 +12,7 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from ...pipeline.groups import covering
+from ...pipeline.scorer import CATEGORIES_KEY
 from ...pipeline.stored import (
     JUDGED_KEY,
     SPANS_KEY,
@@ -60,6 +61,8 @@ def to_doc(nlp: Language, labelled: LabelledText) -> Doc:
         groups[UNKNOWN_KEY] = [doc[:]]
     for key, spans in groups.items():
         doc.spans[key] = spans
+    if labelled.categories:
+        doc.user_data[CATEGORIES_KEY] = labelled.categories
     return doc
 
 
@@ -104,7 +107,8 @@ def from_doc(doc: Doc, place: str = "") -> LabelledText:
     unnamed = None
     if STATEMENTS_KEY in doc.spans and UNKNOWN_STATEMENTS_KEY not in doc.spans:
         unnamed = [_label(span, span, named=False) for span in unnamed_spans(doc)]
-    return LabelledText(doc.text, labels, place, UNKNOWN_KEY not in doc.spans, unnamed)
+    categories = [(topic, polarity) for topic, polarity in doc.user_data.get(CATEGORIES_KEY, ())]
+    return LabelledText(doc.text, labels, place, UNKNOWN_KEY not in doc.spans, unnamed, categories)
 
 
 def _label(span: Span, clause: Span | None, named: bool = True, findable: bool = True) -> Label:

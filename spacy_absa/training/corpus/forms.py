@@ -9,9 +9,8 @@ from ...files.grid import is_blank
 from ...files.table import open_table
 from ...files.text import detect_encoding, open_bytes, read_text
 from . import columns as names
-from .aste import read_aste
 from .columns import Record, choose, usual
-from .jsonl import as_list, read_span_lists
+from .jsonl import as_list, read_span_lists, read_statements
 from .label_studio import read_label_studio
 from .marked import MARK, read_marked
 from .options import ReadOptions
@@ -21,15 +20,20 @@ from .records import Corpus, LabelledText
 from .semeval import read_semeval
 from .table import read_table
 from .three_line import read_three_line
+from .tuples import ACOS_QUAD, read_acos, read_aste, read_memd
 
 DOCBIN = "a DocBin"
 SEMEVAL = "SemEval XML"
 THREE_LINE = "three lines an aspect"
 ASTE = "ASTE lines"
+ACOS = "ACOS lines"
+MEMD = "MEMD's quadruples"
+STATEMENTS = "lists of statements"
 TAGGED = "PyABSA's tagged lines"
 
 # An xlsx workbook, Parquet, and an old workbook that the table reader refuses by name.
 _BINARY_TABLES = (b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")
+_ACOS = re.compile(rf"[^\t\n]+{ACOS_QUAD}(\s|$)")
 _JSON = re.compile(r'\s*(\{\s*"|\[\s*\{\s*")')
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
@@ -47,10 +51,11 @@ def open_form(path: Path, options: ReadOptions, corpus: Corpus) -> Form:
     if suffix == ".zip":
         raise ValueError("this is a zip archive. Unpack it, and give the file in it.")
     with open_bytes(path) as stream:
-        head = stream.read(200)
+        head = stream.read(10_000)
     if head.startswith(_BINARY_TABLES):
         return _open_records(path, options, corpus, "row")
-    if suffix not in (".csv", ".tsv") and options.sheet is None:
+    is_table = suffix in (".csv", ".tsv") and not _ACOS.match(head.decode(errors="replace"))
+    if not is_table and options.sheet is None:
         encoding = options.encoding or detect_encoding(path)
         guessed = not options.encoding and not encoding.startswith("utf")
         if guessed and (declared := _XML_ENCODING.match(head)):
@@ -72,7 +77,9 @@ def _open_lines(content: str, corpus: Corpus) -> Form | None:
     if "$T$" in first:
         return THREE_LINE, read_three_line(lines, dropped)
     if "####[" in first:
-        return ASTE, read_aste(lines, dropped)
+        return ASTE, read_aste(lines)
+    if _ACOS.match(first):
+        return ACOS, read_acos(lines)
     if TAGGED_ASPECT.search(first):
         return TAGGED, read_inference(lines, dropped)
     if lines and all(TAGGED_TOKEN.fullmatch(line) for _, line in lines[:2]):
@@ -111,6 +118,10 @@ def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -
 
     if holds("data", dict) and (holds("annotations", list) or holds("completions", list)):
         return "a Label Studio export", read_label_studio(records, options.text_column, corpus)
+    if holds("raw_words", str) and holds("quadruples", list):
+        return MEMD, read_memd(records)
+    if holds("statements", list) and not options.aspect_column:
+        return STATEMENTS, read_statements(records, text_column(), corpus)
     if holds("spans", list) or {"answer", "_task_hash"} <= set(columns):
         return "a Prodigy export", read_prodigy(records, text_column(), corpus)
     if found := _span_list(columns, records, options):

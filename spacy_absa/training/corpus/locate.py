@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from .records import BAD_OFFSETS, Corpus, Label, LabelledText, Range
 
@@ -15,7 +16,10 @@ _ALIKE = {char: f"[{group}]" for group in ("'‘’", '"“”') for char in gro
 
 @dataclass
 class Mention:
-    """An aspect as a file gives it, with its words, its offsets or both."""
+    """An aspect as a file gives it, with its words, its offsets or both.
+
+    With neither, it is a verdict that names no aspect.
+    """
 
     words: str
     polarity: str
@@ -23,6 +27,12 @@ class Mention:
     offsets: Range | None = None
     ordinal: int | None = None  # the number of earlier occurrences, as SetFit counts
     opinions: "list[Mention] | None" = None
+    clause: "Mention | None" = None
+    topic: str | None = None
+
+    @property
+    def named(self) -> bool:
+        return bool(self.words or self.offsets)
 
 
 class _Unplaced(Exception):
@@ -34,8 +44,8 @@ def place_mentions(
 ) -> LabelledText:
     """`utf16` is for a tool that usually counts as JavaScript does, with two for an emoji."""
     readings = _readings(text, mentions, utf16)
-    labels = []
-    for mention in mentions:
+    named, labels = [mention for mention in mentions if mention.named], []
+    for mention in named:
         own = f"{mention.place} ({mention.words[:40]!r})" if mention.words else mention.place
         try:
             found = _at_offsets(text, mention, readings)
@@ -49,8 +59,43 @@ def place_mentions(
         if not mention.words and not _is_whole(text, _trimmed(text, found)):
             corpus.inside_words.append(f"{own} ({text[found[0] : found[1]][:40]!r})")
         opinions = _opinions(text, mention, found, readings)
-        labels.append(Label(*found, mention.polarity, opinions, place=mention.place))
-    return LabelledText(text, labels, place, complete=len(labels) == len(mentions))
+        clause = _clause(text, mention, found, readings)
+        labels.append(_label(mention, found, opinions, clause))
+    unnamed = [_unnamed(text, each, readings, corpus) for each in mentions if not each.named]
+    categories = [(mention.topic, mention.polarity) for mention in mentions if mention.topic]
+    return LabelledText(text, labels, place, len(labels) == len(named), unnamed or None, categories)
+
+
+def _label(
+    mention: Mention, found: Range, opinions: tuple[Range, ...] | None, clause: Range | None
+) -> Label:
+    own: dict[str, Any] = {"place": mention.place, "clause": clause, "topic": mention.topic}
+    return Label(*found, mention.polarity, opinions, **own)
+
+
+def _unnamed(text: str, mention: Mention, readings: list[Sequence[int]], corpus: Corpus) -> Label:
+    """It lies in its clause, or else about its opinion words, or else anywhere in the text."""
+    clause = _clause(text, mention, None, readings)
+    if mention.clause and not clause:
+        corpus.unplaced.append(f"{mention.place} ({mention.clause.words[:40]!r})")
+    opinions = _opinions(text, mention, clause or (0, len(text)), readings)
+    around = (opinions[0][0], opinions[-1][1]) if opinions else (0, len(text))
+    return _label(mention, clause or around, opinions, clause)
+
+
+def _clause(
+    text: str, mention: Mention, aspect: Range | None, readings: list[Sequence[int]]
+) -> Range | None:
+    """Unknown, unless it is in the text and holds the aspect."""
+    if (clause := mention.clause) is None:
+        return None
+    try:
+        at_offsets = _at_offsets(text, clause, readings)
+    except _Unplaced:
+        return None
+    found = [_trimmed(text, at_offsets)] if at_offsets else occurrences(text, clause.words)
+    holding = (r for r in found if aspect is None or r[0] <= aspect[0] and aspect[1] <= r[1])
+    return next(holding, None)
 
 
 def occurrences(text: str, words: str) -> list[Range]:

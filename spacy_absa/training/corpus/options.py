@@ -11,3 +11,4 @@ class ReadOptions:
     polarity_column: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    topic_column: str | None = None  # "" reads no topics

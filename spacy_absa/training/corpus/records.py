@@ -8,7 +8,6 @@ Range = tuple[int, int]
 
 NO_POLARITY = "no polarity"
 BAD_OFFSETS = "offsets do not give the aspect"
-IMPLICIT = "no explicit aspect"
 _FAULTS_SHOWN = 500
 _EXAMPLES_SHOWN = 5
 
@@ -55,10 +54,23 @@ class LabelledText:
     complete: bool = True  # False where the text may hold aspects that nobody marked
     # Verdicts that name no aspect. None where the source does not mark them.
     unnamed: list[Label] | None = None
+    # Each different (category, polarity), also of labels that were merged or dropped.
+    categories: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def statements(self) -> list[Label]:
         return [*self.labels, *(self.unnamed or ())]
+
+    @property
+    def polarities(self) -> set[str]:
+        """All that the source gives the text."""
+        pairs = self.categories
+        return {label.polarity for label in self.statements} | {polarity for _, polarity in pairs}
+
+    def aspects_only(self) -> "LabelledText":
+        """The papers' task: no clauses, no topics, and no verdict without an aspect."""
+        labels = [replace(a, clause=None, topic=None, topic_scores=None) for a in self.labels]
+        return replace(self, labels=labels, unnamed=None, categories=[])
 
 
 class Dropped:
@@ -94,12 +106,16 @@ class Corpus:
     notes: list[str] = field(default_factory=list)  # what was guessed, in sentences for the user
     relocated: list[str] = field(default_factory=list)  # aspects found in spite of their offsets
     inside_words: list[str] = field(default_factory=list)  # bare offsets that may have slipped
+    unplaced: list[str] = field(default_factory=list)  # statements whose words are not in the text
 
     def summary(self) -> list[str]:
         lines = [*self.notes, *self.dropped.summary()]
         if self.relocated:
             places = _examples(self.relocated)
             lines.append(f"Found {len(self.relocated)} by their words, not their offsets:{places}")
+        if self.unplaced:
+            places = _one_a_line(self.unplaced)
+            lines.append(f"These statements are not in their text, so any clause may be:{places}")
         if self.inside_words:
             places = _one_a_line(self.inside_words)
             lines.append(f"Warning: these offsets cut through a word:{places}")

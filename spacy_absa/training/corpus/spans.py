@@ -43,16 +43,41 @@ def to_mentions(span: Any, place: str) -> list[Mention]:
     offsets = offsets_of(value_of(span, names.START), value_of(span, names.END), words)
     if not offsets and not words.strip():
         raise KeyError("start")
-    opinions = None
-    if isinstance(span.get("opinions"), list):
-        given = [{"text": each} if isinstance(each, str) else each for each in span["opinions"]]
-        opinions = [mention for each in given for mention in to_mentions(each, place)]
     label = value_of(span, names.POLARITY)
     labels = (label or [""]) if isinstance(label, list) else [label]
+    mention = Mention(words if words.strip() else "", "", place, offsets, topic=_topic(span))
     return [
-        Mention(words if words.strip() else "", as_text(each), place, offsets, opinions=opinions)
-        for each in labels
+        replace(mention, polarity=as_text(each), opinions=_opinions(span, place)) for each in labels
     ]
+
+
+def statement_mention(statement: dict[str, Any], place: str) -> Mention:
+    """From a `Statement.to_dict()`, of which only the polarity is needed."""
+    aspect, clause = Mention("", "", place), None
+    if statement.get("aspect"):
+        aspect = _words(statement["aspect"], place)
+    if statement.get("text") or statement.get("end"):
+        clause = _words({key: statement.get(key) for key in ("text", "start", "end")}, place)
+    return replace(
+        aspect,
+        polarity=as_text(value_of(statement, names.POLARITY)),
+        opinions=_opinions(statement, place),
+        clause=clause,
+        topic=_topic(statement),
+    )
+
+
+def _words(given: Any, place: str) -> Mention:
+    return to_mentions({"text": given} if isinstance(given, str) else given, place)[0]
+
+
+def _opinions(span: dict[str, Any], place: str) -> list[Mention] | None:
+    given = span.get("opinions")
+    return [_words(each, place) for each in given] if isinstance(given, list) else None
+
+
+def _topic(span: dict[str, Any]) -> str | None:
+    return as_text(value_of(span, names.TOPIC)).strip() or None
 
 
 def aspects_among(

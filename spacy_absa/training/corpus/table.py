@@ -1,6 +1,7 @@
 """A table with a row for each aspect: one's own, SetFit's, or what `analyze` wrote."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ...files.formulas import unguard
@@ -9,9 +10,12 @@ from . import columns as names
 from .columns import Record, choose, offsets_of, usual, whole_number
 from .locate import Mention, place_mentions
 from .options import ReadOptions
-from .records import IMPLICIT, Corpus, LabelledText
+from .polarities import is_missing, standard
+from .records import Corpus, LabelledText
 
-_NO_ASPECT = {"", "NULL", "noaspectterm"}
+_NO_ASPECT = {"", "NULL"}
+# InstructABSA's row for a text with no aspect.
+_NOTHING, _NO_VERDICT = "noaspectterm", "none"
 
 
 def read_table(
@@ -23,10 +27,10 @@ def read_table(
     text, continued = "", 0
     for place, row in records:
         cells = {role: row.get(column) for role, column in chosen.items()}
-        mentions = list(_mentions(cells, place, corpus))
+        mentions = list(_mentions(cells, place))
         if (own := as_text(cells["text"])).strip():
             text = own
-        elif mentions and text:
+        elif text and any(each.named or each.clause or each.topic for each in mentions):
             continued += 1  # merged cells, or a row added under its review
         else:
             corpus.dropped.skip("empty text", place)
@@ -37,7 +41,11 @@ def read_table(
     if continued:
         corpus.notes.append(f"Rows with an aspect and no text ({continued}) take the text above.")
     for text, place, mentions in by_text.values():
-        yield place_mentions(_unguarded(text, mentions), mentions, place, corpus)
+        labelled = place_mentions(_unguarded(text, mentions), mentions, place, corpus)
+        labelled.complete &= "aspect" in chosen or "start" in chosen
+        if "statement" in chosen:
+            labelled.unnamed = labelled.unnamed or []
+        yield labelled
 
 
 def _choose_columns(
@@ -49,36 +57,53 @@ def _choose_columns(
         "ordinal": names.ORDINAL,
         "opinions": names.OPINIONS,
     }
-    named = [options.text_column, options.aspect_column, options.polarity_column]
+    named = [
+        options.text_column,
+        options.aspect_column,
+        options.polarity_column,
+        options.topic_column,
+    ]
     free = [column for column in columns if column not in named]
     chosen = {role: found[0] for role in optional if (found := usual(free, optional[role]))}
     # `analyze` writes both a text and a sentence, which leaves no doubt worth a note.
     text_notes = [] if {"text", "sentence", "confidence"} <= set(columns) else notes
     chosen["text"] = choose(columns, names.TEXT, options.text_column, "text", text_notes)
-    if options.aspect_column or usual(columns, names.ASPECT) or not {"start", "end"} <= set(chosen):
-        chosen["aspect"] = choose(columns, names.ASPECT, options.aspect_column, "aspect", notes)
-    others = [column for column in columns if column != chosen.get("aspect")]
+    free = [column for column in free if column != chosen["text"]]
+    if found := usual(free, names.STATEMENT):
+        chosen["statement"] = found[0]
+    if options.topic_column or (options.topic_column is None and usual(free, names.TOPIC)):
+        among = columns if options.topic_column else free
+        chosen["topic"] = choose(among, names.TOPIC, options.topic_column, "topic", notes)
+    others = [column for column in columns if column != chosen.get("topic")]
+    optional_aspect = {"start", "end"} <= set(chosen) or {"topic", "statement"} & set(chosen)
+    if options.aspect_column or usual(others, names.ASPECT) or not optional_aspect:
+        chosen["aspect"] = choose(others, names.ASPECT, options.aspect_column, "aspect", notes)
+    others = [column for column in others if column != chosen.get("aspect")]
     chosen["polarity"] = choose(others, names.POLARITY, options.polarity_column, "polarity", notes)
     return chosen
 
 
-def _mentions(cells: dict[str, Any], place: str, corpus: Corpus) -> Iterator[Mention]:
+def _mentions(cells: dict[str, Any], place: str) -> Iterator[Mention]:
     aspects, polarities = cells.get("aspect"), cells["polarity"]
     if isinstance(aspects, list):  # as in PyABSA's results
         if not isinstance(polarities, list) or len(polarities) != len(aspects):
             raise ValueError(f"{place}: a list of aspects needs as long a list of polarities.")
         for aspect, polarity in zip(aspects, polarities, strict=True):
-            yield Mention(_cell(aspect), _cell(polarity), place)
+            yield from _mentions({"aspect": _cell(aspect), "polarity": polarity}, place)
         return
     words, polarity = _cell(aspects), _cell(polarities)
     offsets = offsets_of(cells.get("start"), cells.get("end"), as_text(aspects))
-    if words in _NO_ASPECT and ("aspect" in cells or not offsets):
-        if polarity:
-            corpus.dropped.skip(IMPLICIT, place)
-        return
     named = filter(str.strip, _cell(cells.get("opinions")).split(";"))
     opinions = [Mention(each, "", place) for each in named] or None
-    yield Mention(words, polarity, place, offsets, whole_number(cells.get("ordinal")), opinions)
+    ordinal, clause = whole_number(cells.get("ordinal")), _cell(cells.get("statement"))
+    mention = Mention(words, polarity, place, offsets, ordinal, opinions)
+    mention.clause = Mention(clause, "", place) if clause else None
+    mention.topic = _cell(cells.get("topic")) or None
+    if words in _NO_ASPECT and ("aspect" in cells or not offsets):
+        if not is_missing(polarity) and standard(polarity) != _NO_VERDICT:
+            yield replace(mention, words="", offsets=None)
+    elif words != _NOTHING:
+        yield mention
 
 
 def _cell(value: Any) -> str:
