@@ -1,1 +1,5 @@
 """The steps of project.yml."""
+
+from pathlib import Path
+
+ASSETS = Path(__file__).parent.parent / "assets"

@@ -9,9 +9,9 @@ from spacy_absa.cli.common import read_labelled, warn_about_labels
 from spacy_absa.training.corpus.records import LabelledText
 from spacy_absa.training.corpus.split import split_dev
 
+from . import ASSETS
 from .fetch import fetch
 
-ASSETS = Path(__file__).parent.parent / "assets"
 # The training file and the test file.
 PUBLIC = {
     "twitter": ("asgcn/twitter_train.raw", "asgcn/twitter_test.raw"),

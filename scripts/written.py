@@ -2,14 +2,21 @@
 
 import random
 
+from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
 
-from .bundle.joins import joined
-from .bundle.scoring_sets import keys_of
-from .bundle.sources import written
+from . import ASSETS
+from .joins import joined
+from .sentences import keys_of
 
 JOINS_PER_SENTENCE = 0.3
 MIN_ALIKE = 100
+
+
+def written() -> dict[str, list[LabelledText]]:
+    """The model-written corpus, by file."""
+    paths = sorted([*ASSETS.glob("starter/*.txt"), *ASSETS.glob("more/*.txt")])
+    return {f"{path.parent.name}/{path.stem}": read_corpus(path).texts for path in paths}
 
 
 def written_like(train: list[LabelledText], held_out: list[LabelledText]) -> list[LabelledText]:

@@ -18,10 +18,10 @@ from spacy_absa.training.corpus.records import LabelledText
 
 from .. import configs
 from ..corpora import write_texts
+from ..joins import joined
 from . import sources
 from .calibrate import offset_neutral
 from .distil import relabelled
-from .joins import joined
 from .scores import print_robustness, print_scores, print_thresholds
 from .scoring_sets import DEV_SETS, dev_texts, keys_of, scoring_keys
 

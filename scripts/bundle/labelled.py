@@ -12,8 +12,8 @@ from spacy_absa.training.corpus.records import Label, LabelledText
 from spacy_absa.training.corpus.split import text_key
 
 from ..corpora import ASSETS
+from ..joins import joined
 from . import sources
-from .joins import joined
 from .pool import real_sentences, sentence_hash
 from .scoring_sets import scoring_keys
 from .standoff import decode, read_lines

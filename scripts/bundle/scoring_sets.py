@@ -7,12 +7,12 @@ from pathlib import Path
 
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
-from spacy_absa.training.corpus.split import text_key
 
 from ..arts import ARTS, arts_units
 from ..corpora import PUBLIC
 from ..fetch import SOURCES, fetch
-from .sources import detokenized, sentences_of
+from ..sentences import keys_of
+from .sources import detokenized
 
 DEV_SETS = ("rest14", "lap14")
 UNSEEN_DOMAINS = ("book", "grocery")
@@ -38,7 +38,3 @@ def scoring_keys(own_files: Iterable[Path] = ()) -> set[str]:
     memd = [json.loads(fetch(name).read_text("utf-8")) for name in SOURCES if "memd/" in name]
     texts += [LabelledText(row["raw_words"], []) for rows in memd for row in rows]
     return {key for text in texts for key in keys_of(text)}
-
-
-def keys_of(text: LabelledText) -> set[str]:
-    return {text_key(part.text) for part in (text, *sentences_of(text))} - {""}

@@ -2,20 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from itertools import accumulate
 
-import spacy
-from spacy.language import Language
-
-from spacy_absa.pipeline.sentences import split
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import Label, LabelledText
 
-from ..corpora import ASSETS
 from ..fetch import fetch
+from ..sentences import english as english
+from ..sentences import sentences_of
+from ..written import written as written
 
 DMASTE_DOMAINS = ("beauty", "electronics", "fashion", "home")
 # DMASTE marks whole clauses as opinions too. Ours are the shortest words that carry the verdict.
@@ -26,17 +23,6 @@ _TOKENIZER_SPACE = re.compile(
     r""" (?=[.,!?;:)%]|'(?:t|s|ve|m|re|ll|d)\b|[-/]\w|"(?: |$))|(?<=[($]) """, re.IGNORECASE
 )
 _DETERMINER = re.compile(r"(?:the|this|these|that|their|my|an?) +", re.IGNORECASE)
-
-
-@cache
-def english() -> Language:
-    return spacy.blank("en")
-
-
-def written() -> dict[str, list[LabelledText]]:
-    """The model-written corpus, by file."""
-    paths = sorted([*ASSETS.glob("starter/*.txt"), *ASSETS.glob("more/*.txt")])
-    return {f"{path.parent.name}/{path.stem}": read_corpus(path).texts for path in paths}
 
 
 def mams() -> list[LabelledText]:
@@ -82,16 +68,3 @@ def detokenized(review: LabelledText) -> LabelledText:
     position = [0, *accumulate(i not in removed for i in range(len(review.text)))]
     labels = [label.moved(position.__getitem__) for label in review.labels]
     return LabelledText(_TOKENIZER_SPACE.sub("", review.text), labels)
-
-
-def sentences_of(review: LabelledText) -> Iterator[LabelledText]:
-    """An aspect whose verdict stands in another sentence loses its label."""
-    doc = english().make_doc(review.text)
-    for first, last in split(doc):
-        start, end = doc[first:last].start_char, doc[first:last].end_char
-        labels = [
-            label.shifted(-start)
-            for label in review.labels
-            if all(start <= a and b <= end for a, b in label.ranges)
-        ]
-        yield LabelledText(review.text[start:end], labels)

@@ -6,7 +6,7 @@ import pytest
 from tiny import labelled
 
 from scripts import corpora
-from scripts.bundle.scoring_sets import keys_of
+from scripts.sentences import keys_of
 from scripts.written import written_like
 
 
