@@ -1,12 +1,11 @@
 """Public data files, from a pinned commit or a local folder, checked by SHA-256."""
 
-import hashlib
 import os
 import tomllib
-from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import quote
-from urllib.request import urlopen
+
+import pooch
 
 HOST = "https://raw.githubusercontent.com"
 DOWNLOADS = Path("downloads")
@@ -30,8 +29,8 @@ def fetch(name: str) -> Path:
             raise SystemExit(f"There is no {path}. Make it from {url}, as assets/README.md says.")
         if folder:
             raise SystemExit(f"SPACY_ABSA_DATA has no {name}. Save {url} as {path}.")
-        _download(url, path)
-    if sha256 and hashlib.sha256(path.read_bytes()).hexdigest() != sha256:
+        _download(url, sha256, path)
+    elif sha256 and pooch.file_hash(str(path)) != sha256:
         raise SystemExit(
             f"{path} has the wrong SHA-256 (expected {sha256}). Delete it and run again, "
             f"or replace it with {url}."
@@ -39,17 +38,11 @@ def fetch(name: str) -> Path:
     return path
 
 
-def _download(url: str, path: Path) -> None:
+def _download(url: str, sha256: str, path: Path) -> None:
     try:
-        with urlopen(url, timeout=60) as response:
-            content = response.read()
-    except (OSError, HTTPException) as error:
+        pooch.retrieve(url, f"sha256:{sha256}", path.name, path.parent)
+    except (OSError, ValueError) as error:
         raise SystemExit(
             f"Could not download {url} ({error}). Check the connection and run again, or save "
             f"it as {path}, or set SPACY_ABSA_DATA to a folder laid out like {DOWNLOADS}/."
         ) from None
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # An interrupted write must not leave half a file under the real name.
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)

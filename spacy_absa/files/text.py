@@ -1,31 +1,37 @@
 """Turns a file's bytes into text, whatever saved it."""
 
 import codecs
-import gzip
 import io
 import re
-import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import filterfalse, islice
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import TextIO
 
-import chardet
+from .packed import open_bytes
 
 # What is left of bytes that could not be decoded, or of half an emoji.
 SURROGATE = re.compile("[\ud800-\udfff]")
+MAX_LINE = 10_000_000
+MAX_WHOLE_FILE = 250_000_000
 
-_GZIP = b"\x1f\x8b"
-_WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-_LEGACY = ["cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030"]
-# English with a few accents fits every code page about equally, and most such files are Western.
-_MIN_CONFIDENCE = 0.05
+_ENCODINGS = [
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030"),
+]
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """The whole of a text file, gzipped or not, with no byte-order mark and "\\n" line ends."""
+    """The whole of a text file, packed or not, with no byte-order mark and "\\n" line ends."""
     encoding = encoding or detect_encoding(path)
+    with open_text(path, encoding) as stream:
+        # Counted first, so that a small archive cannot fill the memory.
+        size = 0
+        while chunk := stream.read(2**20):
+            if (size := size + len(chunk)) > MAX_WHOLE_FILE:
+                raise ValueError(f"{path}: over the limit of {MAX_WHOLE_FILE:,} characters.")
     with open_text(path, encoding) as stream:
         text = stream.read().replace("\r\n", "\n").replace("\r", "\n")
     if damaged := SURROGATE.search(text):
@@ -34,24 +40,24 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return text
 
 
-@contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    with path.open("rb") as stream:
-        if not stream.peek(2).startswith(_GZIP):
-            yield stream
-            return
-        try:
-            with gzip.open(stream) as unpacked:
-                yield cast(IO[bytes], unpacked)
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"The gzip file is damaged or cut short: {error}") from None
+def read_lines(path: Path, encoding: str) -> Generator[str, None, None]:
+    """Lines with their ends. One that is over the limit is refused before it is read whole."""
+    with open_text(path, encoding) as stream:
+        for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise too_long(number, "a line")
+            yield line
+
+
+def too_long(line: int, what: str) -> ValueError:
+    return ValueError(f"line {line}: longer than the limit of {MAX_LINE:,} characters for {what}.")
 
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     """Line ends are kept, and bytes that cannot be decoded come out as `SURROGATE`s."""
     try:
-        codecs.lookup(encoding)
+        "".encode(encoding)
     except LookupError:
         raise ValueError(f"There is no encoding called {encoding!r}.") from None
     with (
@@ -68,19 +74,22 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 
 def detect_encoding(path: Path) -> str:
     with open_bytes(path) as stream:
-        head = stream.read(4096)
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in head:
-        wide = chardet.detect(head)["encoding"]
-        if wide and wide.lower() in _WIDE:
-            return wide.lower()
-    # The first accent may be far down the file, so ASCII lines are no evidence.
-    with open_text(path, "utf-8") as text:
-        lines = list(islice(filterfalse(str.isascii, text), 200))
-    damaged = [line for line in lines if SURROGATE.search(line)]
-    if 2 * len(damaged) <= len(lines) or head.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    evidence = "".join(damaged).encode("utf-8", "surrogateescape")
-    guess = chardet.detect(evidence, include_encodings=_LEGACY)
-    if guess["encoding"] and guess["confidence"] >= _MIN_CONFIDENCE:
-        return guess["encoding"].lower()
-    return "windows-1252"
+        data = stream.read(4096)
+        # UTF-16 and UTF-32 show at once, by their zeros. A first accent may be far down the file.
+        if b"\0" not in data:
+            stream.seek(0)
+            pieces = iter(partial(stream.readline, 2**16), b"")
+            lines = list(islice(filterfalse(bytes.isascii, pieces), 200))
+            if data.startswith(codecs.BOM_UTF8) or _is_mostly_utf8(lines):
+                return "utf-8"
+            data = b"".join(lines)[:200_000]
+    import chardet
+
+    guess = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
+    return (guess["encoding"] or "utf-8").lower()
+
+
+def _is_mostly_utf8(lines: list[bytes]) -> bool:
+    """chardet takes UTF-8 with one damaged byte for a code page, which would garble every row."""
+    damaged = sum(bool(SURROGATE.search(line.decode("utf-8", "surrogateescape"))) for line in lines)
+    return 2 * damaged <= len(lines)

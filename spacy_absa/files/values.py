@@ -6,6 +6,8 @@ from base64 import b64encode
 from datetime import date, datetime, time
 from typing import Any, Literal
 
+from .text import SURROGATE
+
 Kind = Literal["bool", "int", "big int", "float", "date", "local time", "zoned time", "text"]
 
 
@@ -47,5 +49,10 @@ def as_json(value: Any) -> Any:
 def as_text(value: Any) -> str:
     plain = as_json(value)
     if plain is None or isinstance(plain, str):
-        return plain or ""
-    return json.dumps(plain, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
+        return SURROGATE.sub("\ufffd", plain or "")
+    return encodable_name(json.dumps(plain, ensure_ascii=False))
+
+
+def encodable_name(text: str) -> str:
+    """Half an emoji is spelled out as its escape, so that two names stay apart."""
+    return text.encode("utf-8", "backslashreplace").decode()

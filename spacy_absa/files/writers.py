@@ -2,24 +2,23 @@
 
 import csv
 import math
-import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from .formulas import guard
 from .parquet import import_pyarrow
-from .values import Kind, as_json, as_text, kind_of
+from .rows import check_width
+from .values import Kind, as_json, as_text, encodable_name, kind_of
 
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL = 32_767
-# XML forbids or rewrites these characters, and text that looks like their escape needs one itself.
-_XLSX_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_XLSX_DATES = {"date": "yyyy-mm-dd", "local time": "yyyy-mm-dd h:mm:ss"}
 _PARQUET_GROUP = 10_000
 
 
@@ -29,13 +28,17 @@ class OutputTable:
     columns: dict[str, set[Kind]]
     rows: Iterable[list[Any]]
 
+    @property
+    def names(self) -> list[str]:
+        return [encodable_name(name) for name in self.columns]
+
 
 def write_delimited(table: OutputTable, path: Path, separator: str) -> None:
     # Without a byte-order mark, Excel reads UTF-8 as a Windows code page.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
         # An Excel that expects semicolons would start a new cell inside unquoted text.
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(guard, table.columns))
+        writer.writerow(map(guard, table.names))
         writer.writerows(map(_csv_cell, row) for row in table.rows)
 
 
@@ -45,56 +48,57 @@ def _csv_cell(value: Any) -> Any:
 
 
 def write_xlsx(table: OutputTable, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.writer.excel import ExcelWriter
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    def cell(sheet: Any, value: Any) -> Any:
-        if value is None or _suits_xlsx(value):
-            return value
-        text = WriteOnlyCell(sheet, _xlsx_text(value))
-        # Otherwise "=..." becomes a formula and "#N/A" an error.
-        text.data_type = "s"
-        return text
+    check_width(len(table.columns))
+    # After an error XlsxWriter leaves its files open, so they all lie in a folder that goes away.
+    with TemporaryDirectory(prefix="spacy-absa-", ignore_cleanup_errors=True) as folder:
+        draft = Path(folder, "book.xlsx")
+        book = Workbook(draft, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        _fill_workbook(book, table)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        with draft.open("rb") as source, path.open("wb") as target:
+            copyfileobj(source, target)
+
+
+def _fill_workbook(book: Any, table: OutputTable) -> None:
+    dates = {kind: book.add_format({"num_format": form}) for kind, form in _XLSX_DATES.items()}
+
+    def write_row(sheet: Any, line: int, row: list[Any]) -> None:
+        for column, value in enumerate(row):
+            kind = kind_of(value)
+            if kind == "bool":
+                sheet.write_boolean(line, column, value)
+            elif kind in ("int", "float") and math.isfinite(value):
+                sheet.write_number(line, column, value)
+            # A spreadsheet's calendar is right only from March 1900.
+            elif kind in dates and (value.year, value.month) >= (1900, 3):
+                sheet.write_datetime(line, column, value, dates[kind])
+            elif text := as_text(value):
+                check_fits_cell(text, f"Row {line + 1} of the workbook")
+                # Unlike `write`, this makes no formula or link of the text.
+                sheet.write_string(line, column, text)
 
     def new_sheet(title: str) -> Any:
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        sheet.append([cell(sheet, name) for name in table.columns])
+        sheet = book.add_worksheet(title)
+        sheet.freeze_panes(1, 0)
+        write_row(sheet, 0, table.names)
         return sheet
 
-    book = Workbook(write_only=True)
-    try:
-        sheet = new_sheet("aspects")
-        for number, row in enumerate(table.rows):
-            page, line = divmod(number, _XLSX_ROWS - 1)
-            if page and not line:
-                sheet = new_sheet(f"aspects {page + 1}")
-            sheet.append([cell(sheet, value) for value in row])
-        # `book.save` leaves its archive open after an error, with a traceback of its own to come.
-        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-            ExcelWriter(book, archive).save()
-    except BaseException:
-        # A sheet left open prints a traceback when it is collected.
-        for sheet in book.worksheets:
-            with suppress(Exception):
-                sheet.close()
-        raise
-
-
-def _suits_xlsx(value: Any) -> bool:
-    kind = kind_of(value)
-    return kind in ("bool", "int", "date", "local time") or (
-        kind == "float" and math.isfinite(value)
-    )
-
-
-def _xlsx_text(value: Any) -> str:
-    return _XLSX_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
+    sheet = new_sheet("aspects")
+    for number, row in enumerate(table.rows):
+        page, line = divmod(number, _XLSX_ROWS - 1)
+        if page and not line:
+            sheet = new_sheet(f"aspects {page + 1}")
+        write_row(sheet, line + 1, row)
 
 
 def check_fits_cell(value: Any, place: str) -> None:
-    if len(_xlsx_text(value).encode("utf-16-le")) > 2 * _XLSX_CELL:
+    if len(as_text(value).encode("utf-16-le")) > 2 * _XLSX_CELL:
         raise ValueError(
             f"{place}: an xlsx cell holds at most {_XLSX_CELL:,} characters. "
             "Write CSV or Parquet instead."
@@ -103,7 +107,7 @@ def check_fits_cell(value: Any, place: str) -> None:
 
 def write_parquet(table: OutputTable, path: Path) -> None:
     arrow = import_pyarrow()
-    schema = arrow.schema((name, _arrow_type(kinds)) for name, kinds in table.columns.items())
+    schema = arrow.schema(zip(table.names, map(_arrow_type, table.columns.values()), strict=True))
     rows = iter(table.rows)
     with arrow.parquet.ParquetWriter(path, schema) as writer:
         while group := list(islice(rows, _PARQUET_GROUP)):

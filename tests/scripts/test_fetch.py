@@ -38,14 +38,21 @@ def test_a_file_is_downloaded_once(served):
 def test_a_404_stops_the_run(served):
     with pytest.raises(SystemExit, match="Could not download.*404.*SPACY_ABSA_DATA"):
         fetch.fetch("a/tea")
-    assert not fetch.DOWNLOADS.exists()
+    assert not any(path.is_file() for path in fetch.DOWNLOADS.rglob("*"))
 
 
 def test_a_wrong_hash_stops_every_run(served):
     served.write_bytes(b"something else")
     for _ in range(2):
-        with pytest.raises(SystemExit, match="wrong SHA-256.*Delete it"):
+        with pytest.raises(SystemExit, match="SHA256 hash .* does not match"):
             fetch.fetch("a/tea")
+
+
+def test_a_file_that_changed_after_its_download_is_refused(served):
+    served.write_bytes(CONTENT)
+    fetch.fetch("a/tea").write_bytes(b"something else")
+    with pytest.raises(SystemExit, match="wrong SHA-256.*Delete it"):
+        fetch.fetch("a/tea")
 
 
 def test_a_local_folder_takes_the_place_of_downloads(served, tmp_path, monkeypatch):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...files.grid import is_blank
+from ...files.packed import open_bytes
+from ...files.rows import is_blank
 from ...files.table import open_table
-from ...files.text import detect_encoding, open_bytes, read_text
+from ...files.text import detect_encoding, read_text
 from . import columns as names
 from .columns import Record, choose, usual
 from .jsonl import as_list, read_span_lists, read_statements
@@ -94,7 +95,9 @@ def _open_lines(content: str, corpus: Corpus) -> Form | None:
 def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -> Form:
     given = [options.text_column, options.aspect_column, options.polarity_column]
     expected = [*filter(None, given), *names.TEXT, *names.ASPECT, *names.POLARITY]
-    table = open_table(path, expected=expected, encoding=options.encoding, sheet=options.sheet)
+    table = open_table(
+        path, expected=expected, encoding=options.encoding, sheet=options.sheet, keep_nested=True
+    )
     corpus.notes += table.notes
     rows = [row for row in table.rows() if not all(map(is_blank, row.values.values()))]
     one_a_line = len({row.line for row in rows}) == len(rows)
