@@ -21,6 +21,8 @@ _ENCODINGS = [
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030"),
 ]
+# Below this, chardet is often wrong about English: it takes "It’s fine" for Mac Roman.
+_MIN_CONFIDENCE = 0.05
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -86,7 +88,8 @@ def detect_encoding(path: Path) -> str:
     import chardet
 
     guess = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
-    return (guess["encoding"] or "utf-8").lower()
+    is_sure = guess["confidence"] >= _MIN_CONFIDENCE
+    return (guess["encoding"] or "utf-8").lower() if is_sure else "windows-1252"
 
 
 def _is_mostly_utf8(lines: list[bytes]) -> bool:
