@@ -1,7 +1,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -75,71 +75,24 @@ def _print(text: str) -> None:
     print(text.encode(encoding, "replace").decode(encoding))
 
 
-def check_report(
-    output: Path,
-    columns: Sequence[str] | None = None,
-    *,
-    by: str | None = None,
-    date: str | None = None,
-    topics: Path | None = None,
-    csv: Path | None = None,
-) -> None:
-    """Refuse now what would fail only after a long run. `columns` are those beside the text."""
-    from ..analysis.columns import find_column
-    from ..report.topics import read_topics
+def check_report(output: Path, columns: Sequence[str] | None = None, **options: Any) -> None:
+    from ..report import check_report_options
 
-    if output.suffix.lower() not in (".html", ".htm", ""):
-        raise ValueError(f"The report is a web page, so {output} must end in .html.")
-    if csv and csv.resolve() == output.resolve():
-        raise ValueError(f"The report and its CSV cannot both be {output}.")
-    for path in filter(None, (output, csv)):
-        if path.is_dir():
-            raise ValueError(f"Cannot write {path}: it is a folder.")
-        if not path.parent.is_dir():
-            raise ValueError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if topics:
-            check_not_input(path, topics)
-    if topics:
-        read_topics(topics)
-    for flag, name in (("--by", by), ("--date", date)):
-        if name is not None and columns is not None:
-            find_column(columns, name, flag)
+    check_report_options(columns, path=output, **options)
 
 
 def write_report(
-    results_jsonl: Path,
-    output: Path,
-    *,
-    by: str | None = None,
-    date: str | None = None,
-    day_first: bool | None = None,
-    topics: Path | None = None,
-    title: str | None = None,
-    csv: Path | None = None,
-    show: Callable[[str], None] = say,
+    results: Path, output: Path, *, show: Callable[[str], None] = say, **options: Any
 ) -> None:
     """Write the page, and `show` the top of its table."""
-    from ..analysis.journal import replacing
-    from ..report.page import render_page
-    from ..report.summary import summarise
-    from ..report.tables import brief, write_csv
-    from ..report.topics import TopicMatcher, read_topics
+    from .. import report
+    from ..report.saved import read_saved
 
-    check_report(output, topics=topics, csv=csv)
+    csv = options.get("csv")
     for path in (output, csv):
-        check_not_input(path, results_jsonl)
-    matcher = None
-    if topics:
-        from ..ml.phrases import phrase_vectors
-
-        matcher = TopicMatcher(read_topics(topics), phrase_vectors)
-    summary = summarise(results_jsonl, by=by, date=date, day_first=day_first, topics=matcher)
-    with replacing(output.resolve()) as draft:
-        draft.write_text(render_page(summary, title), "utf-8", "replace")
-    if csv:
-        with replacing(csv.resolve()) as draft:
-            write_csv(summary, draft)
-    for message in (*summary.warnings, *summary.notes):
-        say(message)
-    show(brief(summary))
+        check_not_input(path, results)
+    written = report.write_report(read_saved(results), output, **options)
+    for note in written.notes:
+        say(note)
+    show(written.top)
     say(f"Wrote {output} and {csv}." if csv else f"Wrote {output}.")

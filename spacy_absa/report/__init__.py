@@ -1,1 +1,6 @@
-"""From saved results to a summary and one HTML page. No model runs here."""
+"""From results to a summary and one HTML page."""
+
+from .options import check_report_options
+from .write import top_html, top_text, write_report
+
+__all__ = ["check_report_options", "top_html", "top_text", "write_report"]

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,22 +52,28 @@ def one_line(text: str, limit: int = MAX_NAME) -> str:
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
 
 
-def read_saved(path: Path) -> Saved:
-    saved = Saved()
+def read_saved(path: Path) -> Iterator[dict[str, Any]]:
     # A shell on Windows may have saved standard output as UTF-16 or in a code page.
     with open_text(path, detect_encoding(path)) as lines:
         for number, line in enumerate(lines, 1):
             if not (line := line.strip().removeprefix("\ufeff")):
                 continue
             try:
-                _add(saved, json.loads(SURROGATE.sub("\ufffd", line)))
+                _add(Saved(), record := json.loads(SURROGATE.sub("\ufffd", line)))
             except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
                 raise ValueError(
                     f"{path}, line {number}: not a result ({_cause(error)}). A report is made "
                     "from the JSON Lines that `spacy-absa analyze REVIEWS -o results.jsonl` writes."
                 ) from None
+            yield record
+
+
+def gather(records: Iterable[Mapping[str, Any]]) -> Saved:
+    saved = Saved()
+    for record in records:
+        _add(saved, record)
     if not saved.texts:
-        raise ValueError(f"{path} holds no reviews with text, so there is nothing to report.")
+        raise ValueError("The results hold no reviews with text, so there is nothing to report.")
     return saved
 
 
@@ -78,7 +85,7 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, ValueError) else "a value is of the wrong type"
 
 
-def _add(saved: Saved, result: dict[str, Any]) -> None:
+def _add(saved: Saved, result: Mapping[str, Any]) -> None:
     text, aspects = result["text"] or "", result["aspects"]
     saved.broken += bool(result.get("warning"))
     if not text.strip():

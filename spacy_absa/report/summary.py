@@ -1,16 +1,17 @@
 """Everything that a report says, before it is laid out."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date as Date
-from pathlib import Path
+from typing import Any
 
-from ..analysis.columns import find_column
 from .columns import MAX_GROUPS, OTHERS, Groups, date_columns, read_groups
 from .dates import Dates, read_dates
+from .options import Options, named_column
 from .periods import Periods, cut_periods
 from .rows import Row, gather_rows
-from .saved import Saved, one_line, read_saved
-from .topics import TopicMatcher
+from .saved import Saved, gather, one_line
+from .topics import Topic, TopicMatcher
 
 NEGATIVE, POSITIVE = "negative", "positive"
 MAX_LABELS = 12
@@ -32,18 +33,16 @@ class Summary:
     notes: list[str] = field(default_factory=list)
 
 
-def summarise(
-    results: Path,
-    *,
-    by: str | None = None,
-    date: str | None = None,
-    day_first: bool | None = None,
-    topics: TopicMatcher | None = None,
-) -> Summary:
-    saved = read_saved(results)
-    by = None if by is None else _column(saved, by, "--by")
+def summarise(records: Iterable[Mapping[str, Any]], options: Options) -> Summary:
+    saved = gather(records)
+    by = None if options.by is None else named_column(saved.columns(), options.by, "by")
+    topics = None
+    if own := options.own_topics():
+        from ..ml.phrases import phrase_vectors
+
+        topics = TopicMatcher([Topic(n, [n, *words]) for n, words in own.items()], phrase_vectors)
     groups = read_groups([None] * len(saved.texts) if by is None else saved.column(by))
-    date, dates = _dates(saved, date, day_first)
+    date, dates = _dates(saved, options.date, options.day_first)
     labels, leads = _labels(saved)
     rows = gather_rows(saved.mentions, topics)
     summary = Summary(saved, rows, labels, leads, by, groups, dates.days, cut_periods(dates.days))
@@ -57,20 +56,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _column(saved: Saved, name: str, flag: str) -> str:
-    if columns := saved.columns():
-        return find_column(columns, name, flag)
-    raise ValueError(f"{flag}: there is no column {name!r}. These reviews have only their text.")
-
-
 def _dates(saved: Saved, name: str | None, day_first: bool | None) -> tuple[str | None, Dates]:
     if name is not None:
-        name = _column(saved, name, "--date")
+        name = named_column(saved.columns(), name, "date")
         dates = read_dates(saved.column(name), day_first)
         if any(dates.days):
             return name, dates
         found = f"values such as {one_line(dates.unread[0])!r}" if dates.unread else "only blanks"
-        raise ValueError(f"--date: the column {name!r} holds no dates with a year, but {found}.")
+        raise ValueError(f"`date`: the column {name!r} holds no dates with a year, but {found}.")
     for name in date_columns(saved.columns()):
         dates = read_dates(saved.column(name), day_first)
         if sum(map(bool, dates.days)) > len(dates.unread):

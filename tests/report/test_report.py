@@ -13,17 +13,19 @@ from spacy_absa.report import page
 from spacy_absa.report.columns import read_groups
 from spacy_absa.report.dates import read_dates
 from spacy_absa.report.findings import find_changes, find_standouts
+from spacy_absa.report.options import Options
 from spacy_absa.report.periods import cut_periods
 from spacy_absa.report.quotes import ASPECT, OPINION, PLAIN, excerpt
 from spacy_absa.report.rows import ranked
+from spacy_absa.report.saved import read_saved
 from spacy_absa.report.statistics import fisher, wilson
 from spacy_absa.report.summary import summarise
 from spacy_absa.text.spellings import spelling_keys
 
 
 @pytest.fixture
-def summary_of(tmp_path):
-    return lambda results, **options: summarise(save(tmp_path / "r.jsonl", results), **options)
+def summary_of():
+    return lambda results, **options: summarise(results, Options(**options))
 
 
 def read_csv(path):
@@ -222,7 +224,7 @@ def test_terminal_gets_no_control_characters(tmp_path, capsys):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_results_saved_by_a_windows_shell(tmp_path, encoding):
     path = save(tmp_path / "r.jsonl", [result("[café|+]")], encoding)
-    assert summarise(path).rows[0].name == "café"
+    assert summarise(read_saved(path), Options()).rows[0].name == "café"
 
 
 def test_the_page_is_bounded_and_the_csv_is_whole(tmp_path, monkeypatch):
@@ -257,7 +259,7 @@ def test_bad_results_are_refused(tmp_path, content, message):
 @pytest.mark.parametrize(
     "output, options, message",
     [
-        ("r.html", {"by": "shop"}, "--by: there is no column 'shop', only 'branch'"),
+        ("r.html", {"by": "shop"}, "`by`: there is no column 'shop', only 'branch'"),
         ("r.html", {"date": "branch"}, "holds no dates .* such as 'Harbour'"),
         ("r.pdf", {}, "must end in .html"),
         ("nowhere/r.html", {}, "no folder"),

@@ -1,9 +1,10 @@
 from pathlib import Path
 
 import pytest
-from report_samples import result, save
+from report_samples import result
 
 from spacy_absa.ml.phrases import phrase_vectors
+from spacy_absa.report.options import Options
 from spacy_absa.report.summary import summarise
 from spacy_absa.report.topics import Topic, TopicMatcher, read_topics
 
@@ -34,9 +35,9 @@ def test_aspects_join_topics_by_words_and_by_meaning(hotel):
     assert dict(zip(expected, hotel.match(list(expected)), strict=True)) == expected
 
 
-def test_a_topic_counts_a_review_once_and_loses_no_aspect(hotel, tmp_path):
+def test_a_topic_counts_a_review_once_and_loses_no_aspect():
     results = [result("[waiter|-], [manager|-], [library|+]"), result("[waiter|+]")]
-    rows = summarise(save(tmp_path / "r.jsonl", results), topics=hotel).rows
+    rows = summarise(results, Options(topics=EXAMPLE)).rows
     assert [(row.name, row.total) for row in rows if row.total] == [("Staff", 2), ("library", 1)]
     assert (rows[0].count("negative"), rows[0].includes) == (1, ["waiter", "manager"])
 

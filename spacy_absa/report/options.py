@@ -1,0 +1,64 @@
+"""The report's options, and what can be checked of them before any review is read."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..analysis.columns import find_column
+from ..files.text import read_text
+from ..text.topics import Topics, check_topics, parse_topics
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    by: str | None = None
+    date: str | None = None
+    day_first: bool | None = None
+    # A topics file, or names with their examples. Without it, the saved topics are kept.
+    topics: str | Path | Mapping[str, Iterable[str] | None] | None = None
+    title: str | None = None
+    csv: str | Path | None = None
+
+    def own_topics(self) -> Topics | None:
+        if isinstance(self.topics, str | Path):
+            return parse_topics(read_text(Path(self.topics)), str(self.topics))
+        return None if self.topics is None else check_topics(self.topics)
+
+
+def check_report_options(
+    columns: Sequence[str] | None = None, *, path: str | Path | None = None, **options: Any
+) -> None:
+    """Refuse now what would fail only after a long run.
+
+    `columns` are those beside the text, `path` is the page, and `options` are `write_report`'s.
+    """
+    chosen = Options(**options)
+    page, csv = (None if each is None else Path(each) for each in (path, chosen.csv))
+    if page and page.suffix.lower() not in (".html", ".htm", ""):
+        raise ValueError(f"The report is a web page, so {page} must end in .html.")
+    if page and csv and csv.resolve() == page.resolve():
+        raise ValueError(f"The report and its CSV cannot both be {page}.")
+    for output in filter(None, (page, csv)):
+        if output.is_dir():
+            raise ValueError(f"Cannot write {output}: it is a folder.")
+        if not output.parent.is_dir():
+            raise ValueError(f"Cannot write {output}: there is no folder {output.parent}.")
+        if isinstance(chosen.topics, str | Path) and _same_file(output, Path(chosen.topics)):
+            raise ValueError(f"Writing {output} would overwrite the input.")
+    chosen.own_topics()
+    for keyword in ("by", "date"):
+        if (name := getattr(chosen, keyword)) is not None and columns is not None:
+            named_column(columns, name, keyword)
+
+
+def named_column(columns: Sequence[str], name: str, keyword: str) -> str:
+    if not columns:
+        raise ValueError(
+            f"`{keyword}`: there is no column {name!r}. These reviews have only their text."
+        )
+    return find_column(columns, name, f"`{keyword}`")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
