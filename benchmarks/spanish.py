@@ -12,6 +12,7 @@ from scripts.measures import headlines
 from scripts.results import Result, remembered
 from spacy_absa.pipeline.loading import load_pipeline
 from spacy_absa.pipeline.scorer import score_polarity
+from spacy_absa.training.corpus.docbin import write_texts
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
 from spacy_absa.training.evaluation import score_texts
@@ -29,20 +30,26 @@ COLUMNS = {
 }
 
 
+def aspects_of(name: str) -> list[LabelledText]:
+    return [text.aspects_only() for text in read_corpus(fetch(name)).texts]
+
+
 def run(flags: list[str], test: list[LabelledText]) -> Result:
     with TemporaryDirectory() as folder:
-        seconds = run_train(fetch(TRAIN), Path(folder), *flags)
-        return headlines(score_texts(load_pipeline(folder), test)) | {"seconds": seconds}
+        data, model = Path(folder) / "train.spacy", Path(folder) / "model"
+        write_texts(aspects_of(TRAIN), data, "es")
+        seconds = run_train(data, model, *flags)
+        return headlines(score_texts(load_pipeline(model), test)) | {"seconds": seconds}
 
 
 def commonest_label(test: list[LabelledText]) -> Result:
-    training = [text.aspects_only() for text in read_corpus(fetch(TRAIN)).texts]
+    training = aspects_of(TRAIN)
     [(guess, _)] = Counter(a.polarity for text in training for a in text.labels).most_common(1)
     return score_polarity([(a.polarity, guess, 1.0) for text in test for a in text.labels])
 
 
 def main(seeds: int = 1, epochs: int | None = None) -> None:
-    test = [text.aspects_only() for text in read_corpus(fetch(TEST)).texts]
+    test = aspects_of(TEST)
     results = []
     for seed in range(seeds):
         flags = ["--base", ENCODER, "--lang", "es", "--seed", str(seed)]

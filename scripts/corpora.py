@@ -1,13 +1,13 @@
 """Converts a public corpus, or assets/<name>.*, to corpus/<name>/{train,dev,test}.spacy."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 import typer
 
-from spacy_absa.cli.common import read_labelled, warn_about_labels
+from spacy_absa.cli.terminal import harmless, say, with_flags
 from spacy_absa.training.corpus.records import LabelledText
 from spacy_absa.training.corpus.split import split_dev
+from spacy_absa.training.notes import read_aloud, warn_about_labels
 
 from . import ASSETS
 from .fetch import fetch
@@ -75,9 +75,9 @@ def _own_file(name: str) -> Path | None:
 
 def read_splits(name: str) -> dict[str, list[LabelledText]]:
     train_files, test_file = corpus_files(name)
-    texts = [text for path in train_files for text in read_labelled(path)]
-    warn_about_labels(texts)
-    texts, test = (texts, read_labelled(test_file)) if test_file else split_dev(texts)
+    texts = [text for path in train_files for text in read_aloud(path, say=say)]
+    warn_about_labels(texts, say)
+    texts, test = (texts, read_aloud(test_file, say=say)) if test_file else split_dev(texts)
     if name.removesuffix(WITH_WRITTEN) in PUBLIC:
         texts, test = ([text.aspects_only() for text in part] for part in (texts, test))
     train, dev = split_dev(texts) if texts else ([], [])
@@ -90,15 +90,6 @@ def read_splits(name: str) -> dict[str, list[LabelledText]]:
     return {"train": train, "dev": dev, "test": test}
 
 
-def write_texts(texts: Iterable[LabelledText], path: Path) -> None:
-    import spacy
-
-    from spacy_absa.training.corpus.docbin import to_doc, write_docs
-
-    nlp = spacy.blank("en")
-    write_docs((to_doc(nlp, text) for text in texts), path)
-
-
 @app.command("fetch")
 def fetch_corpus(name: str) -> None:
     corpus_files(name)
@@ -109,7 +100,11 @@ def convert(name: str, folder: Path) -> None:
     try:
         splits = read_splits(name)
     except ValueError as error:
-        raise SystemExit(f"Error: {error}{_FLAGS_HINT if ' --' in str(error) else ''}") from None
+        message = harmless(with_flags(str(error)))
+        raise SystemExit(f"Error: {message}{_FLAGS_HINT if ' --' in message else ''}") from None
+
+    from spacy_absa.training.corpus.docbin import write_texts
+
     for split, texts in splits.items():
         write_texts(texts, folder / f"{split}.spacy")
 

@@ -16,6 +16,7 @@ from spacy.training.loop import train
 from spacy.util import registry
 from thinc.api import Config
 
+from spacy_absa.training.corpus.docbin import write_texts
 from spacy_absa.training.corpus.records import LabelledText
 
 from . import configs, corpora, stock_pipeline
@@ -107,7 +108,7 @@ def fit(config: Config, splits: Splits) -> Language:
     with TemporaryDirectory() as folder:
         for name in ("train", "dev"):
             path = Path(folder) / f"{name}.spacy"
-            corpora.write_texts(splits[name], path)
+            write_texts(splits[name], path)
             config["paths"][name] = str(path)
         nlp = init_nlp(config)
         train(nlp)

@@ -13,11 +13,11 @@ from spacy.training.loop import train
 from spacy_absa.ml.bundle import save_bundle
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 from spacy_absa.training.adapt.calibrate import calibrate
+from spacy_absa.training.corpus.docbin import write_texts
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
 
 from .. import configs
-from ..corpora import write_texts
 from ..joins import joined
 from . import sources
 from .calibrate import offset_neutral

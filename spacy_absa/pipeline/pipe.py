@@ -20,12 +20,11 @@ from ..ml.meanings import has_meanings, joined
 from ..ml.model import finds_statements, labels_of, reads_text, topics_of
 from ..nn.tagging import MIN_THRESHOLD
 from ..text.topics import Topics, check_topics
-from . import records  # noqa: F401 (registers the extensions)
+from . import records, scorer  # noqa: F401 (records registers the extensions)
 from .findings import Finding, annotate, to_finding
 from .gold import check_same_text, gold_sentences, labelled_spans, read_task
 from .groups import covering, realign
 from .reading import Reading, cleaned_reading
-from .scorer import as_judged, score_polarity, score_spans
 from .sentences import MAX_BYTES, byte_size, sentence_spans, to_sentences
 from .stored import SPANS_KEY
 from .topics import TopicPlacer, to_quotes
@@ -112,6 +111,11 @@ class AspectSentiment(TrainablePipe):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(labels_of(self.model))
+
+    @property
+    def topic_names(self) -> tuple[str, ...]:
+        """The topics that a statement may get."""
+        return tuple(self.topics or (name for name in topics_of(self.model) if name != NO_TOPIC))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Finding]]:
         docs = list(docs)
@@ -273,11 +277,17 @@ class AspectSentiment(TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
         judged = [
-            as_judged(span, scores)
+            scorer.as_judged(span, scores)
             for example, rows in zip(examples, self.judge_gold(examples), strict=True)
             for span, scores in zip(labelled_spans(example.reference), rows, strict=True)
         ]
-        return score_polarity(judged) | score_spans(examples)
+        return {
+            **scorer.score_polarity(judged),
+            **scorer.score_spans(examples),
+            **scorer.score_sides(examples),
+            **scorer.score_topics(examples, self.topic_names),
+            **scorer.as_span_scores(examples),
+        }
 
 
 def _on_aspect(finding: Finding, aspect: Range) -> Finding:

@@ -1,19 +1,23 @@
 """Scores by character offsets, so every gold aspect counts, whatever the tokenizer made of it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from .stored import SPANS_KEY, UNKNOWN_KEY, known_opinions
+from ..ml.batch import NO_TOPIC
+from .gold import labelled_spans, marks_unnamed
+from .records import statements
+from .stored import SPANS_KEY, UNKNOWN_KEY, known_opinions, unnamed_spans
 
 Judged = tuple[str, str, float]  # the gold polarity, the predicted one and its confidence
 
 # In a reference's `user_data`: its (category, polarity) pairs, also those that no span carries.
 CATEGORIES_KEY = "aspect_categories"
 
+SIDES = {"complaint": "negative", "praise": "positive"}
 CONFIDENT = 0.9
 CALIBRATION_BINS = 10
 
@@ -49,7 +53,7 @@ def score_polarity(judged: Sequence[Judged]) -> dict[str, Any]:
         "polarity_per_type": per_label,
         "polarity_confusion": {gold: {p: pairs[gold, p] for p in labels} for gold in labels},
         "polarity_ece": sum(map(abs, gaps)) / len(judged),
-        "polarity_confident_acc": sum(confident) / len(confident) if confident else None,
+        "polarity_confident_acc": _share(confident),
         "polarity_confident_share": len(confident) / len(judged),
     }
 
@@ -93,3 +97,94 @@ def _items(spans: Iterable[Span]) -> tuple[set, set, set]:
         {(s.start_char, s.end_char, s.label_) for s in spans},
         {(s.start_char, s.end_char, s.label_, o) for s in spans for o in known_opinions(s) or ()},
     )
+
+
+def gold_polarities(reference: Doc) -> set[str] | None:
+    """All that a text holds. None where nobody looked for the verdicts that name no aspect."""
+    if not marks_unnamed(reference):
+        return None
+    labelled = {span.label_ for span in (*labelled_spans(reference), *unnamed_spans(reference))}
+    return labelled | {polarity for _, polarity in gold_topics(reference)}
+
+
+def gold_topics(reference: Doc) -> set[tuple[str, str]]:
+    """A text's (topic, polarity) pairs."""
+    pairs = [*reference.user_data.get(CATEGORIES_KEY, ()), *_topic_pairs(reference)]
+    return {(topic, polarity) for topic, polarity in pairs if topic != NO_TOPIC}
+
+
+def _topic_pairs(doc: Doc) -> set[tuple[str, str]]:
+    return {(each.topic, each.polarity) for each in statements(doc) if each.topic}
+
+
+def score_sides(examples: Iterable[Example]) -> dict[str, Any]:
+    """Whether a text holds a complaint, and praise. Those with no label are counted apart."""
+    pairs = [
+        ({each.polarity for each in statements(example.predicted)}, gold)
+        for example in examples
+        if (gold := gold_polarities(example.reference)) is not None
+    ]
+    scores = {}
+    for side, polarity in SIDES.items():
+        own = [(found & {polarity}, gold & {polarity}) for found, gold in pairs if gold]
+        scores |= _micro(side, own)
+    sides = set(SIDES.values())
+
+    def mistaken(polarity: str) -> float | None:
+        alone = (found & sides for found, gold in pairs if gold & sides == {polarity})
+        return _share([found == sides - {polarity} for found in alone])
+
+    return scores | {
+        "complaint_as_praise": mistaken("negative"),
+        "praise_as_complaint": mistaken("positive"),
+        "unlabelled_with_verdict": _share([bool(f & sides) for f, gold in pairs if not gold]),
+    }
+
+
+def has_known_topics(examples: Iterable[Example], known: Collection[str]) -> bool:
+    return any(topic in known for each in examples for topic, _ in gold_topics(each.reference))
+
+
+def score_topics(examples: Sequence[Example], known: Collection[str]) -> dict[str, Any]:
+    """Over the texts that have a topic. None if the model knows none of them."""
+    scored = examples if has_known_topics(examples, known) else ()
+    pairs = [
+        (_topic_pairs(e.predicted), gold) for e in scored if (gold := gold_topics(e.reference))
+    ]
+    topics = [({pair[:1] for pair in found}, {pair[:1] for pair in gold}) for found, gold in pairs]
+    scores = _micro("topic", topics) | _micro("topic_polarity", pairs)
+    return scores | {"topic_per_type": _per_type(topics) or None}
+
+
+def as_span_scores(examples: Sequence[Example]) -> dict[str, Any]:
+    """End-to-end scores under the only names that `spacy evaluate` prints for spans.
+
+    Its default key, "sc", is left to a span categorizer if there is one.
+    """
+    marked = [example for example in examples if SPANS_KEY in example.reference.spans]
+    pairs = [(_items(_scored_finds(e))[1], _items(e.reference.spans[SPANS_KEY])[1]) for e in marked]
+    taken = any("sc" in doc.spans for each in examples for doc in (each.predicted, each.reference))
+    scores: dict[str, Any] = {}
+    for key in [SPANS_KEY] if taken else [SPANS_KEY, "sc"]:
+        scores |= _micro(f"spans_{key}", pairs) | {f"spans_{key}_per_type": _per_type(pairs)}
+    return scores
+
+
+def _micro(name: str, pairs: Sequence[tuple[set, set]]) -> dict[str, Any]:
+    """From what was found and what is labelled in each text. None where nothing is labelled."""
+    right = sum(len(found & gold) for found, gold in pairs)
+    found, gold = (sum(len(pair[i]) for pair in pairs) for i in (0, 1))
+    return {
+        f"{name}_{key}": each if gold else None for key, each in prf(right, found, gold).items()
+    }
+
+
+def _per_type(pairs: Sequence[tuple[set, set]]) -> dict[str, dict[str, float]]:
+    """The same for each type, which is an item's last field."""
+    right = Counter(item[-1] for found, gold in pairs for item in found & gold)
+    found, gold = (Counter(item[-1] for pair in pairs for item in pair[i]) for i in (0, 1))
+    return {name: prf(right[name], found[name], gold[name]) for name in sorted(found | gold)}
+
+
+def _share(answers: list[bool]) -> float | None:
+    return sum(answers) / len(answers) if answers else None

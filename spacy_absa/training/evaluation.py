@@ -1,86 +1,110 @@
-"""Scores a pipeline on labelled texts."""
+"""Scores a pipeline on labelled texts. spaCy is imported late, so a bad file is refused at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from spacy.language import Language
-from spacy.tokens import Span
-from spacy.training import Example
-
-from ..files.values import Kind
-from ..ml.batch import Range
-from ..pipeline.gold import labelled_spans
-from ..pipeline.loading import aspect_pipe
-from ..pipeline.stored import SPANS_KEY, known_scores
-from .corpus.docbin import to_doc
+from ..files.targets import check_apart, check_output
+from ..files.text import detect_encoding, read_text
+from ..files.writers import TABLE_WRITERS, check_fits_cell
+from ..text.topics import parse_topics
+from .corpus.options import ReadOptions
 from .corpus.records import LabelledText
+from .notes import Say, count_labels, count_topics, read_aloud, to_stderr
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.training import Example
+
+    from ..pipeline.pipe import AspectSentiment
 
 
-@dataclass(frozen=True)
-class Mistake:
-    place: str
-    error: str  # "wrong polarity", "missed" or "not labelled"
-    aspect: str
-    labelled: str | None
-    predicted: str | None
-    confidence: float | None
-    start: int
-    end: int
-    text: str
+def evaluate(
+    model: str | Path,
+    data: Path,
+    options: ReadOptions | None = None,
+    *,
+    topics: Path | None = None,
+    output: Path | None = None,
+    errors: Path | None = None,
+    say: Say = to_stderr,
+) -> dict[str, Any]:
+    """The scores, which `output` also gets as JSON. `errors` gets a table of the mistakes."""
+    texts = read_aloud(data, options, say)
+    listed = topics and parse_topics(read_text(topics, detect_encoding(topics)), str(topics))
+    _check_outputs([data, *filter(None, [topics])], texts, output, errors)
+
+    from ..pipeline.loading import aspect_pipe, load_pipeline
+    from .mistakes import find_mistakes, write_mistakes
+
+    nlp = load_pipeline(model)
+    pipe = aspect_pipe(nlp)
+    pipe.topics = listed or pipe.topics
+    _warn_about_unknown(texts, pipe, say)
+    examples = predict_examples(nlp, texts)
+    scores = _scores(pipe, examples)
+    if output:
+        output.write_text(json.dumps(scores, indent=2) + "\n")
+    if errors:
+        mistakes = find_mistakes(nlp, texts, examples)
+        write_mistakes(mistakes, errors)
+        say(f"Wrote {len(mistakes)} errors to {errors}.")
+    return scores
 
 
-_NUMBERS: dict[str, Kind] = {"confidence": "float", "start": "int", "end": "int"}
-MISTAKE_COLUMNS = {field.name: {_NUMBERS.get(field.name, "text")} for field in fields(Mistake)}
-
-
-def predict_examples(nlp: Language, texts: Iterable[LabelledText]) -> list[Example]:
+def predict_examples(nlp: "Language", texts: Iterable[LabelledText]) -> list["Example"]:
     """Run the pipeline on the raw texts, and pair each result with its reference."""
+    from spacy.training import Example
+
+    from .corpus.docbin import to_doc
+
     references = [to_doc(nlp, text) for text in texts]
     docs = nlp.pipe(reference.text for reference in references)
     return [Example(doc, reference) for doc, reference in zip(docs, references, strict=True)]
 
 
-def score_texts(nlp: Language, texts: Iterable[LabelledText]) -> dict[str, Any]:
-    return aspect_pipe(nlp).score(predict_examples(nlp, texts))
+def score_texts(nlp: "Language", texts: Iterable[LabelledText]) -> dict[str, Any]:
+    from ..pipeline.loading import aspect_pipe
+
+    return _scores(aspect_pipe(nlp), predict_examples(nlp, texts))
 
 
-def find_mistakes(
-    nlp: Language, texts: Sequence[LabelledText], examples: Sequence[Example]
-) -> list[Mistake]:
-    """Every error behind the scores, in the file's order. `examples` are those of `texts`."""
-    judged = aspect_pipe(nlp).judge_gold(examples)
-    return [
-        mistake
-        for text, example, verdicts in zip(texts, examples, judged, strict=True)
-        for mistake in sorted(_mistakes(text, example, verdicts), key=lambda each: each.start)
-    ]
+def _scores(pipe: "AspectSentiment", examples: list["Example"]) -> dict[str, Any]:
+    """Without the copies under spaCy's own names."""
+    return {key: each for key, each in pipe.score(examples).items() if not key.startswith("spans_")}
 
 
-def _mistakes(
-    text: LabelledText, example: Example, verdicts: list[dict[str, float]]
-) -> Iterator[Mistake]:
-    places = {label.ranges[0]: label.place for label in text.labels}
-
-    def mistake(error: str, span: Span, labelled: str | None, scores: dict[str, float]) -> Mistake:
-        start, end = _range(span)
-        predicted = max(scores, key=scores.__getitem__, default=None)
-        confidence = round(max(scores.values()), 3) if scores else None
-        place = places.get((start, end)) or text.place
-        return Mistake(
-            place, error, span.text, labelled, predicted, confidence, start, end, text.text
+def _warn_about_unknown(texts: list[LabelledText], pipe: "AspectSentiment", say: Say) -> None:
+    counts, topics = count_labels(texts), count_topics(texts)
+    if unknown := [label for label in counts if label not in pipe.labels]:
+        say(
+            f"Warning: the model has no label {' or '.join(map(repr, unknown))}, only "
+            f"{', '.join(pipe.labels)}. Such verdicts ({sum(counts[label] for label in unknown)}) "
+            "count as wrong. `labels=OLD=NEW` renames a label."
+        )
+    unknown = [topic for topic, _ in topics.most_common() if topic not in pipe.topic_names]
+    if unknown and len(unknown) == len(topics):
+        say("The model has none of the file's topics, so they are not scored. `topics` lists them.")
+    elif unknown:
+        say(
+            f"Warning: the model lacks {len(unknown)} of the file's topics, such as "
+            f"{unknown[0]!r}. They count as missed."
         )
 
-    for span, scores in zip(labelled_spans(example.reference), verdicts, strict=True):
-        if max(scores, key=scores.__getitem__) != span.label_:
-            yield mistake("wrong polarity", span, span.label_, scores)
-    gold = {_range(span): span for span in example.reference.spans[SPANS_KEY]}
-    found = {_range(span): span for span in example.predicted.spans[SPANS_KEY]}
-    for key in sorted(gold.keys() - found.keys()):
-        yield mistake("missed", gold[key], gold[key].label_, {})
-    for key in sorted(found.keys() - gold.keys()):
-        yield mistake("not labelled", found[key], None, known_scores(found[key]))
 
-
-def _range(span: Span) -> Range:
-    return span.start_char, span.end_char
+def _check_outputs(
+    inputs: list[Path], texts: list[LabelledText], output: Path | None, errors: Path | None
+) -> None:
+    """Refuse before the model runs."""
+    paths = [path for path in (output, errors) if path]
+    check_apart(inputs, paths)
+    if errors and errors.suffix.lower() not in TABLE_WRITERS:
+        raise ValueError(f"`errors`: {errors} must end in one of {', '.join(TABLE_WRITERS)}.")
+    if errors and errors.suffix.lower() == ".xlsx":
+        for text in texts:
+            check_fits_cell(text.text, f"{inputs[0]}, {text.place}")
+    for path in paths:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    if errors:
+        check_output(errors)

@@ -15,7 +15,7 @@ from spacy.cli.train import train
 from tiny import labelled
 
 from scripts import configs
-from scripts.corpora import write_texts
+from spacy_absa.training.corpus.docbin import write_texts
 
 ROOT = Path(__file__).parents[2]
 TEXT = "Great food but the service was dreadful!"

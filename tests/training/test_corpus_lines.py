@@ -102,7 +102,7 @@ def test_three_lines_take_the_first_mark_and_keep_every_row(read):
 
 def test_three_lines_with_other_numbers(read):
     content = "$T$ is bad\ntea\n0\n$T$ is good\ntea\n2\n"
-    with pytest.raises(ValueError, match="--labels 0=negative,2=positive"):
+    with pytest.raises(ValueError, match="`labels=0=negative,2=positive"):
         read(content)
     corpus = read(content, labels="0=negative,2=positive")
     assert labels(corpus) == [[(0, 3, "negative")], [(0, 3, "positive")]]

@@ -66,7 +66,7 @@ def test_other_names_need_a_flag(read):
     rows = [["said", "thing", "verdict"], *ROWS]
     flags = {}
     for kind, name in zip(HEADER, rows[0], strict=True):
-        with pytest.raises(ValueError, match=f"'said'.*'verdict'.*--{kind}-column"):
+        with pytest.raises(ValueError, match=f"'said'.*'verdict'.*`{kind}_column`"):
             read(rows, **flags)
         flags[f"{kind}_column"] = name
     assert labels(read(rows, **flags)) == LABELS
@@ -75,7 +75,7 @@ def test_other_names_need_a_flag(read):
 def test_a_choice_between_columns_is_told(read):
     corpus = read([[*HEADER, "label"], [MEAL, "food", "positive", "FOOD#QUALITY"]])
     assert labels(corpus) == [[(6, 10, "positive")]]
-    assert "--polarity-column" in corpus.notes[0]
+    assert "`polarity_column`" in corpus.notes[0]
 
 
 def test_rows_of_a_text_need_not_be_adjacent_or_repeat_it(read):
@@ -195,11 +195,11 @@ def test_spellings(read, spellings):
 @pytest.mark.parametrize(
     ("spellings", "flag", "message"),
     [
-        (["0", "1"], None, "--labels 0=negative,1=positive"),
-        (["0", "1", "2"], None, "--labels 0=negative,1=neutral,2=positive"),
-        (["-1", "0", "1", "2"], None, "--labels -1=NAME"),
+        (["0", "1"], None, "`labels=0=negative,1=positive"),
+        (["0", "1", "2"], None, "`labels=0=negative,1=neutral,2=positive"),
+        (["-1", "0", "1", "2"], None, "`labels=-1=NAME"),
         (["1", "2"], "2=positive", "polarity 1 is not clear"),
-        ([f"0.{i}" for i in range(11, 30)], None, "--polarity-column"),
+        ([f"0.{i}" for i in range(11, 30)], None, "`polarity_column`"),
         (["pos"], "positive", "takes pairs"),
         (["pos"], "0=a,0.0=b", "two meanings"),
     ],

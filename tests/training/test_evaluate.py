@@ -9,14 +9,14 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_absa.cli import app
-from spacy_absa.cli.common import warn_about_labels
-from spacy_absa.cli.evaluate import format_confusion, format_scores
 from spacy_absa.files.table import open_table
 from spacy_absa.files.writers import TABLE_WRITERS
 from spacy_absa.pipeline.scorer import score_polarity
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import Label, LabelledText
-from spacy_absa.training.evaluation import MISTAKE_COLUMNS
+from spacy_absa.training.mistakes import MISTAKE_COLUMNS
+from spacy_absa.training.notes import warn_about_labels
+from spacy_absa.training.score_tables import format_confusion, format_scores
 
 MEAL = "=1+1 The food was delicious but the service was terrible."
 TABLE = f"""text,aspect,polarity
@@ -81,7 +81,7 @@ def test_no_errors_give_a_table_with_only_its_header(data, tmp_path, suffix):
         ("evaluate nothing data.csv", "No pipeline"),
         ("convert data.csv -o data.csv", "overwrite the input"),
         ("convert data.csv -o a.json", "ends in .spacy"),
-        ("convert data.csv -o a.spacy --lang zzz", "--lang zzz"),
+        ("convert data.csv -o a.spacy --lang zzz", "`lang=zzz`"),
     ],
 )
 def test_refusals(data, command, message):
@@ -134,7 +134,7 @@ def test_a_damaged_docbin(tmp_path):
     [
         ({"positive": 40, "negative": 20}, ""),
         ({"positive": 5, "negative": 5}, "only 10 aspects"),
-        ({"positive": 90, "negative": 10}, "90% of the aspects are positive"),
+        ({"positive": 90, "negative": 10}, "90% of the verdicts are positive"),
         ({"positive": 30, "negative": 30, "mixed": 2}, "well: mixed 2"),
         (dict.fromkeys("abcdefghijk", 10), "11 different labels"),
     ],

@@ -128,7 +128,7 @@ def test_overwrites_only_when_asked_and_a_seed_repeats(afresh, model):
     afresh()
     (model / ".keep").write_text("mine")
     first = contents(model)
-    with pytest.raises(ValueError, match="already holds a model. Add --overwrite"):
+    with pytest.raises(ValueError, match="already holds a model. Add `overwrite=True`"):
         afresh("--seed", 1)
     assert contents(model) == first
     afresh("--overwrite", "--seed", 1)
@@ -168,12 +168,12 @@ def test_keeps_the_last_checkpoint_that_is_not_clearly_worse(afresh, monkeypatch
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--lang", "es"], "needs --base"),
-        (["--base", "{bert}", "--lang", "klingon"], "--lang klingon"),
+        (["--lang", "es"], "needs `base`"),
+        (["--base", "{bert}", "--lang", "klingon"], "`lang=klingon`"),
         (["--base", "{bert}", "--partial"], "texts that list all of theirs"),
         (["--base", "{empty}"], "no Hugging Face encoder"),
-        (["--rate", "0"], "--rate must be"),
-        (["--rate", "nan"], "--rate must be"),
+        (["--rate", "0"], "`rate` must be"),
+        (["--rate", "nan"], "`rate` must be"),
     ],
 )
 def test_bad_options_leave_nothing_behind(data, model, tiny_bert, tmp_path, flags, message):

@@ -8,11 +8,17 @@ from tiny import labelled
 
 from spacy_absa.nn.tagging import BEGIN, OUTSIDE, UNKNOWN
 from spacy_absa.pipeline.gold import gold_sentences
-from spacy_absa.training.adapt.gaps import find_unlisted, looks_partial, to_example, with_opinions
+from spacy_absa.training.adapt.examples import looks_partial, to_example
+from spacy_absa.training.adapt.gaps import Filler
+from spacy_absa.training.adapt.hearing import Hearing, hear
 from spacy_absa.training.adapt.plan import hold_out, make_plan, polarities
 from spacy_absa.training.corpus.split import text_key
 
 [MEAL] = labelled(["The [food|+] was delicious but the service was terrible."])
+
+
+def find_unlisted(nlp, texts):
+    return list(map(Hearing.unlisted, hear(nlp, texts), texts))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -66,6 +72,7 @@ def test_a_file_looks_partial_unless_it_lists_texts_without_aspects(bundled):
 def test_only_unmarked_opinions_are_filled_in(bundled):
     unmarked = replace(MEAL, labels=[replace(MEAL.labels[0], opinions=None)])
     marked = replace(MEAL, labels=[replace(MEAL.labels[0], opinions=((9, 22),))])
-    filled, kept = with_opinions(bundled, [unmarked, marked])
+    texts = [unmarked, marked]
+    filled, kept = map(Filler(bundled, texts, False).filled, texts, hear(bundled, texts))
     assert [MEAL.text[start:end] for start, end in filled.labels[0].opinions] == ["delicious"]
-    assert kept == marked
+    assert kept.labels[0].opinions == ((9, 22),)

@@ -7,7 +7,7 @@ from ...ml.model import heads_shim
 from ...pipeline.gold import labelled_spans
 from ...pipeline.loading import aspect_pipe
 from ..corpus.records import LabelledText
-from .gaps import to_example
+from .examples import to_example
 
 _FACTORS = np.arange(0.5, 8.01, 0.05)
 

@@ -39,7 +39,7 @@ class ModelFolder:
                 "Choose a new or empty folder."
             )
         if names and not self.overwrite:
-            raise ValueError(f"{path} already holds a model. Add --overwrite to replace it.")
+            raise ValueError(f"{path} already holds a model. Add `overwrite=True` to replace it.")
 
     def save(self, nlp: "Language") -> None:
         """Write a draft and rename its files, so that a stop never leaves half a checkpoint."""

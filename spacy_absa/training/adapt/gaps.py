@@ -1,66 +1,85 @@
-"""Fills what a labelled file leaves open from the starting model, so that it forgets less."""
+"""Fills what a labelled file leaves open from the starting model, so that it forgets less.
 
-from collections.abc import Sequence
+Otherwise the encoder would drift away under the heads that nothing trains.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 from spacy.language import Language
-from spacy.training import Example
 
-from ...ml.batch import Range
-from ...pipeline.groups import covering
-from ...pipeline.stored import SPANS_KEY, UNKNOWN_KEY, known_opinions
-from ..corpus.docbin import to_doc
+from ...ml.model import finds_statements, heads_shim, topics_of
+from ...pipeline.findings import Finding
+from ...pipeline.loading import aspect_pipe
 from ..corpus.records import Label, LabelledText
+from ..notes import count_labels
+from .hearing import Hearing, overlap
 
 
-def find_unlisted(nlp: Language, texts: Sequence[LabelledText]) -> list[list[Range]]:
-    """For each text, the aspects that the model finds and that no label touches."""
-    return [
-        [
-            (span.start_char, span.end_char)
-            for span in doc.spans[SPANS_KEY]
-            if not any(a.start < span.end_char and span.start_char < a.end for a in text.labels)
+class Filler:
+    """With `more_unnamed`, the verdicts with no aspect that `texts` list are only some."""
+
+    def __init__(self, nlp: Language, texts: Sequence[LabelledText], more_unnamed: bool) -> None:
+        pipe = aspect_pipe(nlp)
+        self._more_unnamed = more_unnamed
+        self._has_clauses = finds_statements(pipe.model)
+        self._temperature = float(heads_shim(pipe.model).module.temperature)
+        own = set(count_labels(texts))
+        self._polarities = pipe.labels if own <= set(pipe.labels) else sorted(own)
+        # A file that mostly uses the model's topics adds to them. Any other replaces them.
+        known = topics_of(pipe.model)
+        is_known = [label.topic in known for t in texts for label in t.statements if label.topic]
+        self._topics = known if 2 * sum(is_known) >= len(is_known) else []
+
+    def filled(self, text: LabelledText, hearing: Hearing) -> LabelledText:
+        named = {finding.aspect: finding for finding in hearing.found} | hearing.aspects
+        labels = [self._label(label, named[label.ranges[0]]) for label in text.labels]
+        unnamed = text.unnamed and [
+            self._label(label, hearing.clauses.get(label.ranges[0])) for label in text.unnamed
         ]
-        for text, doc in zip(texts, nlp.pipe(text.text for text in texts), strict=True)
-    ]
+        text = replace(text, labels=labels, unnamed=unnamed)
+        if self._has_clauses and (unnamed is None or self._more_unnamed):
+            text.unnamed = [*(unnamed or ()), *self._own_unnamed(text, hearing)]
+        return text
 
+    def _label(self, label: Label, finding: Finding | None) -> Label:
+        if finding is None:
+            return label
+        if label.opinions is None and finding.opinions is not None:
+            label = replace(label, opinions=tuple(finding.opinions))
+        if self._has_clauses:
+            label = replace(label, clause=label.clause or finding.clause)
+        if finding.meaning is not None:
+            label = replace(label, meaning=finding.meaning.astype(np.float16).tobytes())
+        if not self._topics or finding.topic_scores is None:
+            return label
+        if label.topic:
+            return replace(label, topic_scores=dict.fromkeys(self._topics, 0.0) | {label.topic: 1})
+        scores = dict(zip(self._topics, finding.topic_scores.tolist(), strict=True))
+        return replace(label, topic_scores=scores)
 
-def looks_partial(texts: Sequence[LabelledText], unlisted: Sequence[list[Range]]) -> bool:
-    """Whoever lists texts with no aspect has looked for them all."""
-    listed = [len(text.labels) for text in texts]
-    return all(listed) and sum(map(len, unlisted)) > sum(listed) / 2
+    def _own_unnamed(self, text: LabelledText, hearing: Hearing) -> Iterator[Label]:
+        """The model's verdicts in clauses that have no label.
 
+        Where a complete file leaves an aspect out, its clause still holds the verdict.
+        """
+        taken = [label.clause or label.ranges[0] for label in text.statements]
+        heard = {finding.aspect for finding in hearing.found}
+        # A clause may hold a verdict beside its aspect's, if the model found that one too.
+        shared = {label.clause for label in text.labels if label.ranges[0] in heard}
+        shared -= {label.clause for label in text.unnamed or ()}
+        for finding in hearing.found:
+            if finding.aspect and (not text.complete or finding.polarity == "neutral"):
+                continue
+            beside = finding.aspect is None and finding.clause in shared
+            if beside or not any(overlap(finding.clause, clause) for clause in taken):
+                taken.append(finding.clause)
+                scores = self._uncalibrated(finding.scores)
+                label = Label(*finding.clause, max(scores, key=scores.__getitem__), scores=scores)
+                yield self._label(label, finding)
 
-def with_opinions(nlp: Language, texts: Sequence[LabelledText]) -> list[LabelledText]:
-    """Give each label that marks no opinion words those that the model finds now.
-
-    Otherwise the encoder would drift away under an opinion tagger that nothing trains.
-    """
-    docs = [nlp.make_doc(text.text) for text in texts]
-    for doc, text in zip(docs, texts, strict=True):
-        doc.spans[SPANS_KEY] = [covering(doc, label.start, label.end) for label in text.labels]
-    filled = []
-    for doc, text in zip(nlp.pipe(docs), texts, strict=True):
-        labels = [
-            _with_opinions(label, known_opinions(covering(doc, label.start, label.end)))
-            for label in text.labels
-        ]
-        filled.append(replace(text, labels=labels))
-    return filled
-
-
-def _with_opinions(label: Label, found: list[Range] | None) -> Label:
-    if label.opinions is not None or found is None:
-        return label
-    return replace(label, opinions=tuple(found))
-
-
-def to_example(nlp: Language, text: LabelledText, unlisted: list[Range] | None = None) -> Example:
-    """In an incomplete text, only the `unlisted` spans are left in doubt, where they are known.
-
-    With all unlabelled words in doubt, the finder would only ever be told to find more.
-    """
-    reference = to_doc(nlp, text)
-    if not text.complete and unlisted is not None:
-        reference.spans[UNKNOWN_KEY] = [covering(reference, *span) for span in unlisted]
-    return Example(nlp.make_doc(text.text), reference)
+    def _uncalibrated(self, scores: dict[str, float]) -> dict[str, float]:
+        """As the heads give them. The share of a label that the new model lacks teaches nothing."""
+        raw = {label: score**self._temperature for label, score in scores.items()}
+        return {label: raw.get(label, 0.0) / sum(raw.values()) for label in self._polarities}

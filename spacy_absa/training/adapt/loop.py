@@ -1,6 +1,5 @@
 """Runs spaCy's training loop, and says which checkpoints to keep."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +8,16 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.training.loop import create_train_batches, train_while_improving
 from thinc.api import warmup_linear
+from tqdm import tqdm
 
 from ...ml.training_blocks import make_batcher, make_optimizer
 from ..corpus.records import LabelledText
 from ..evaluation import score_texts
+from ..notes import Say
+from ..score_tables import HEADLINES
 from .calibrate import calibrate
-from .plan import Plan
+from .folder import ModelFolder
+from .plan import PICKED_ON, Plan, dev_score, noise
 
 # With fewer, a fitted temperature is mostly noise.
 _ASPECTS_TO_CALIBRATE = 100
@@ -27,16 +30,38 @@ class Checkpoint:
     keep: bool
 
 
-def dev_score(scores: dict[str, Any], dev: list[LabelledText]) -> float:
-    """Where aspects go unlisted, a find that is not listed is no error, so recall stands in."""
-    mostly_complete = 2 * sum(text.complete for text in dev) > len(dev)
-    found = scores["end_to_end_f" if mostly_complete else "end_to_end_r"]
-    return (scores["polarity_acc"] + (found or 0.0)) / 2
+def fit(
+    nlp: Language,
+    examples: list[Example],
+    dev: list[LabelledText],
+    plan: Plan,
+    rate: float,
+    folder: ModelFolder,
+    say: Say,
+) -> Checkpoint:
+    """Train, and return the checkpoint that is in the folder."""
+    steps = run_steps(nlp, examples, dev, plan, rate)
+    try:
+        with tqdm(steps, total=plan.steps, unit="step", disable=None, leave=False) as progress:
+            for checkpoint in filter(None, progress):
+                if checkpoint.keep:
+                    nlp.meta["performance"] = {key: checkpoint.scores.get(key) for key in HEADLINES}
+                    folder.save(nlp)
+                    kept = checkpoint
+                with tqdm.external_write_mode():
+                    say(_progress_line(checkpoint, plan))
+    except KeyboardInterrupt:
+        left = "holds the best checkpoint so far" if folder.saved else "is as it was"
+        say(f"Stopped. {folder.path} {left}.")
+        raise
+    return kept
 
 
-def noise(dev: list[LabelledText]) -> float:
-    """The standard error of a share of the dev aspects, at its widest."""
-    return 0.5 / math.sqrt(sum(len(text.labels) for text in dev))
+def _progress_line(checkpoint: Checkpoint, plan: Plan) -> str:
+    known = ((name, checkpoint.scores[key]) for key, name in PICKED_ON.items())
+    scores = ", ".join(f"{name} {100 * score:.1f}" for name, score in known if score is not None)
+    outcome = "Saved" if checkpoint.keep else "Worse, so not saved"
+    return f"Step {checkpoint.step} of {plan.steps}: {scores}. {outcome}."
 
 
 def run_steps(

@@ -1,8 +1,9 @@
-"""What to train on and for how long, from the size of the data."""
+"""What to train on, for how long, and how to tell the better checkpoint."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from ..corpus.records import LabelledText
 from ..corpus.split import split_dev
@@ -10,6 +11,14 @@ from ..corpus.split import split_dev
 CHECKPOINTS = 4
 _DEV_SHARE, _MAX_DEV = 0.1, 500
 _DRAWS = 100
+# A checkpoint's score is the mean of those that the file has labels for.
+PICKED_ON = {
+    "polarity_acc": "accuracy",
+    "end_to_end_f": "end-to-end F1",
+    "complaint_f": "complaint F1",
+    "praise_f": "praise F1",
+    "topic_f": "topic F1",
+}
 
 
 @dataclass(frozen=True)
@@ -35,13 +44,13 @@ def make_plan(texts: int, afresh: bool, epochs: int | None = None) -> Plan:
 
 
 def polarities(texts: Iterable[LabelledText]) -> set[str]:
-    return {label.polarity for text in texts for label in text.labels}
+    return {label.polarity for text in texts for label in text.statements}
 
 
 def hold_out(texts: list[LabelledText], seed: int) -> tuple[list[LabelledText], list[LabelledText]]:
-    """Train and dev texts, such that dev has aspects to score and train has every label."""
+    """Train and dev texts, such that dev has verdicts to score and train has every label."""
     if not polarities(texts):
-        raise ValueError("No aspect is labelled, so there is nothing to learn.")
+        raise ValueError("No verdict is labelled, so there is nothing to learn.")
     share = min(_DEV_SHARE, _MAX_DEV / len(texts))
     for draw in range(_DRAWS):
         train, dev = split_dev(texts, share, seed * _DRAWS + draw)
@@ -50,3 +59,16 @@ def hold_out(texts: list[LabelledText], seed: int) -> tuple[list[LabelledText], 
     raise ValueError(
         "Too few texts to hold some out for scoring. Give each label in several different texts."
     )
+
+
+def dev_score(scores: dict[str, Any], dev: list[LabelledText]) -> float:
+    """Where aspects go unlisted, a find that is not listed is no error, so recall stands in."""
+    if 2 * sum(text.complete for text in dev) <= len(dev):
+        scores = scores | {"end_to_end_f": scores["end_to_end_r"]}
+    known = [scores[key] for key in PICKED_ON if scores[key] is not None]
+    return sum(known) / max(len(known), 1)
+
+
+def noise(dev: list[LabelledText]) -> float:
+    """The standard error of a share of the dev labels, at its widest."""
+    return 0.5 / math.sqrt(sum(len(text.statements) for text in dev))

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-import spacy
 import torch
 from spacy.language import Language
 from spacy.training import Example
 
-from ...ml.model import heads_shim
+from ...ml.model import heads_shim, topics_of
 from ...pipeline.loading import aspect_pipe
+from ..corpus.docbin import blank
+from .topics import start_topics
 
 # Gentle, so that the bundled model keeps what it knows of other domains.
 _ADAPTING_RATE = 8e-5
@@ -20,10 +21,7 @@ _SOFTENING = 1.5
 
 
 def fresh_pipeline(base: str, lang: str) -> Language:
-    try:
-        nlp = spacy.blank(lang)
-    except ImportError as error:
-        raise ValueError(f"--lang {lang}: {error}") from None
+    nlp = blank(lang)
     encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": base, "int8": True}
     model = {"@architectures": "spacy_absa.Plain.v1", "encoder": encoder}
     nlp.add_pipe("aspect_sentiment", config={"model": model})
@@ -34,7 +32,7 @@ def initialize(nlp: Language, examples: Sequence[Example]) -> float:
     """Make the pipeline ready to learn from the examples. Returns a learning rate to suit it."""
     pipe = aspect_pipe(nlp)
     shim = heads_shim(pipe.model)
-    old_labels, old_heads = pipe.labels, shim.module
+    old_labels, old_topics, old_heads = pipe.labels, topics_of(pipe.model), shim.module
     nlp.initialize(lambda: examples)
     if old_heads is None:
         rate = _FRESH_RATE * min(1, _FRESH_WIDTH / shim.cfg["width"]) ** 2
@@ -45,6 +43,14 @@ def initialize(nlp: Language, examples: Sequence[Example]) -> float:
         if old_heads is not None:
             state = _relabelled(old_heads.classifier.state_dict(), old_labels, pipe.labels)
             shim.module.classifier.load_state_dict(state)
+            shim.trained = True
+    if old_topics and (topics := topics_of(pipe.model)) != old_topics:
+        if set(old_topics) < set(topics):
+            shim.lr_scale = _NEW_HEAD_RATE / rate
+            state = _relabelled(old_heads.topics.state_dict(), old_topics, topics)
+            shim.module.topics.load_state_dict(state)
+        else:
+            start_topics(pipe, examples)
     temperature = 1.0 if old_heads is None else float(old_heads.temperature)
     shim.module.temperature.fill_(_SOFTENING * temperature)
     return rate
@@ -53,8 +59,10 @@ def initialize(nlp: Language, examples: Sequence[Example]) -> float:
 def _relabelled(
     state: dict[str, torch.Tensor], old: Sequence[str], new: Sequence[str]
 ) -> dict[str, torch.Tensor]:
-    """The plain head for other labels. Known ones keep their weights; new ones get the mean."""
-    for key in ("output.weight", "output.bias"):
-        rows = dict(zip(old, state[key], strict=True))
-        state[key] = torch.stack([rows.get(label, state[key].mean(0)) for label in new])
+    """A head for other labels. Known ones keep their weights; new ones get the mean."""
+    for key in state.keys() & {"output.weight", "output.bias", "polarities.weight"}:
+        # SPM's table of polarities ends with a row for the start of a sentence.
+        known, others = state[key][: len(old)], state[key][len(old) :]
+        rows = dict(zip(old, known, strict=True))
+        state[key] = torch.stack([*(rows.get(label, known.mean(0)) for label in new), *others])
     return state

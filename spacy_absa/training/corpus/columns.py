@@ -40,14 +40,14 @@ def choose(
     columns: Sequence[str], names: Sequence[str], given: str | None, kind: str, notes: list[str]
 ) -> str:
     """The column that the user named, or else the one with a usual name."""
-    flag = f"--{kind}-column"
+    keyword = f"`{kind}_column`"
     if given is not None:
-        return find_column(columns, given, flag)
+        return find_column(columns, given, keyword)
     if not (found := usual(columns, names)):
         listed = ", ".join(repr(column[:40]) for column in columns[:30])
-        raise ValueError(f"no {kind} column among {listed}. Name it with {flag}.")
+        raise ValueError(f"no {kind} column among {listed}. Name it with {keyword}.")
     if len(found) > 1:
-        notes.append(f"The {kind} is read from {found[0]!r}; {flag} picks another column.")
+        notes.append(f"The {kind} is read from {found[0]!r}; {keyword} picks another column.")
     return found[0]
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
@@ -74,6 +75,18 @@ def _set_details(span: Span, label: Label, named: bool) -> None:
     }
     if label.scores or label.opinions is not None or any(others.values()):
         set_details(span, label.scores, label.opinions, named=named, **others)
+
+
+def blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise ValueError(f"`lang={lang}`: {error}") from None
+
+
+def write_texts(texts: Iterable[LabelledText], path: Path, lang: str = "en") -> None:
+    nlp = blank(lang)
+    write_docs((to_doc(nlp, text) for text in texts), path)
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:

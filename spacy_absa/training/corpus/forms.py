@@ -63,7 +63,7 @@ def open_form(path: Path, options: ReadOptions, corpus: Corpus) -> Form:
             encoding, guessed = declared[1].decode(), False
         if form := _open_lines(read_text(path, encoding), corpus):
             if guessed:
-                corpus.notes.append(f"The file is read as {encoding}; --encoding names another.")
+                corpus.notes.append(f"The file is read as {encoding}; `encoding` names another.")
             return form
     return _open_records(path, options, corpus, "line")
 

@@ -9,6 +9,6 @@ class ReadOptions:
     text_column: str | None = None
     aspect_column: str | None = None
     polarity_column: str | None = None
+    topic_column: str | None = None  # "" reads no topics
     sheet: str | None = None
     encoding: str | None = None
-    topic_column: str | None = None  # "" reads no topics

@@ -30,14 +30,14 @@ def is_missing(spelling: str) -> bool:
 
 
 def parse_labels(option: str | None) -> dict[str, str]:
-    """The value of --labels. A label with an empty name is to be left out."""
+    """The option `labels`. A label with an empty name is to be left out."""
     names: dict[str, str] = {}
     for pair in filter(str.strip, (option or "").split(",")):
         old, equals, new = pair.partition("=")
         if not equals or not old.strip() or "=" in new:
-            raise ValueError(f"--labels takes pairs such as 0=negative,1=positive, not {pair!r}.")
+            raise ValueError(f"`labels` takes pairs such as 0=negative,1=positive, not {pair!r}.")
         if names.setdefault(standard(old), standard(new)) != standard(new):
-            raise ValueError(f"--labels gives {old.strip()!r} two meanings.")
+            raise ValueError(f"`labels` gives {old.strip()!r} two meanings.")
     return names
 
 
@@ -59,11 +59,11 @@ def _ask(numbers: list[str], unclear: list[str]) -> str:
     if len(numbers) > _MAX_LISTED:
         return (
             f"the polarity takes {len(numbers)} different numbers, from {numbers[0]} to "
-            f"{numbers[-1]}. Name a column of labels with --polarity-column."
+            f"{numbers[-1]}. Name a column of labels with `polarity_column`."
         )
     names = _EXAMPLES.get(len(numbers), ["NAME"] * len(numbers))
     example = ",".join(f"{number}={name}" for number, name in zip(numbers, names, strict=True))
     return (
         f"the meaning of the polarity {' or '.join(unclear)} is not clear. "
-        f"Say what each number stands for, as in --labels {example}"
+        f"Say what each number stands for, as in `labels={example}`"
     )

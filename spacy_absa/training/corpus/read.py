@@ -76,7 +76,7 @@ def _checked(labelled: LabelledText, names: dict[str, str], dropped: Dropped) ->
             elif is_missing(label.polarity):
                 dropped.add(NO_POLARITY, place(label))
             elif not (polarity := names[label.polarity]):
-                dropped.skip("left out by --labels", place(label))
+                dropped.skip("left out by `labels`", place(label))
             else:
                 start = label.end - len(words.lstrip())
                 end = label.start + len(words.rstrip())

@@ -1,0 +1,81 @@
+"""What the starting model hears in a labelled text, before it learns anything."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ...ml.batch import Range
+from ...pipeline.findings import Finding
+from ...pipeline.loading import aspect_pipe
+from ...pipeline.sentences import to_sentences
+from ..corpus.records import LabelledText
+
+_BATCH = 256
+_WORDS = re.compile(r"\w(?:[^\0]*\w)?")
+
+
+@dataclass
+class Hearing:
+    found: list[Finding]  # left to itself
+    aspects: dict[Range, Finding]  # given the labelled aspects
+    # Given each stretch of the text that a labelled verdict with no aspect may lie in.
+    clauses: dict[Range, Finding]
+
+    @property
+    def unnamed(self) -> list[Finding]:
+        return [finding for finding in self.found if finding.aspect is None]
+
+    def unlisted(self, text: LabelledText) -> list[Range]:
+        """The aspects that the model finds and that no label touches."""
+        found = (finding.aspect for finding in self.found if finding.aspect)
+        return [own for own in found if not any(overlap(own, a.ranges[0]) for a in text.labels)]
+
+
+def overlap(one: Range, other: Range) -> int:
+    return max(min(one[1], other[1]) - max(one[0], other[0]), 0)
+
+
+def hear(nlp: Language, texts: Sequence[LabelledText]) -> list[Hearing]:
+    return [hearing for some in minibatch(texts, _BATCH) for hearing in _hear(nlp, some)]
+
+
+def _hear(nlp: Language, texts: list[LabelledText]) -> Iterator[Hearing]:
+    pipe, docs = aspect_pipe(nlp), [nlp.make_doc(text.text) for text in texts]
+
+    def judged(ranges: list[list[Range]]) -> list[dict[Range, Finding]]:
+        pairs = zip(ranges, pipe.judge(docs, list(ranges)), strict=True)
+        return [dict(zip(*pair, strict=True)) for pair in pairs]
+
+    found = pipe.judge(docs, [None] * len(docs))
+    aspects = judged([[label.ranges[0] for label in text.labels] for text in texts])
+    heard = [[*own, *given.values()] for own, given in zip(found, aspects, strict=True)]
+    return map(Hearing, found, aspects, judged(list(map(_stretches, texts, docs, heard))))
+
+
+def _stretches(text: LabelledText, doc: Doc, findings: list[Finding]) -> list[Range]:
+    """The marked clauses. For verdicts with none, also the model's and the words between them."""
+    sentences = sentence_ranges(doc) if text.unnamed else []
+    stretches = {
+        label.clause
+        for label in text.unnamed or ()
+        if label.clause and sum(bool(overlap(label.clause, each)) for each in sentences) == 1
+    }
+    if any(label.clause is None for label in text.unnamed or ()):
+        rest = list(text.text)
+        for start, end in (finding.clause for finding in findings):
+            stretches.add((start, end))
+            rest[start:end] = "\0" * (end - start)
+        masked = "".join(rest)
+        stretches |= {
+            words.span() for each in sentences for words in _WORDS.finditer(masked, *each)
+        }
+    return sorted(stretches)
+
+
+def sentence_ranges(doc: Doc) -> list[Range]:
+    """In characters."""
+    return [(int(s.offsets[0, 0]), int(s.offsets[-1, 1])) for s in to_sentences(doc, None)]

@@ -1,0 +1,122 @@
+"""Trains a pipeline on a labelled file. spaCy is imported late, so bad input is refused at once."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...text.language import looks_foreign
+from ..corpus.options import ReadOptions
+from ..corpus.records import LabelledText
+from ..evaluation import score_texts
+from ..notes import Say, count_labels, in_words, read_aloud, to_stderr, warn_about_labels
+from ..score_tables import format_scores
+from .folder import ModelFolder
+from .plan import PICKED_ON, dev_score, hold_out, make_plan, noise
+
+_MAX_RATE = 0.01
+_FEW_DEV_LABELS = 100
+
+
+def train(
+    data: Path,
+    output: Path,
+    options: ReadOptions | None = None,
+    *,
+    overwrite: bool = False,
+    base: str | None = None,
+    lang: str = "en",
+    partial: bool | None = None,
+    epochs: int | None = None,
+    rate: float | None = None,
+    seed: int = 0,
+    say: Say = to_stderr,
+    show: Say = print,
+) -> dict[str, Any]:
+    """Adapt the bundled model, or train afresh from `base`. Returns the held-out scores."""
+    _check_options(base, lang, rate)
+    folder = ModelFolder(output, overwrite)
+    texts = read_aloud(data, options, say)
+    if partial is not None:
+        texts = _marked(texts, complete=not partial)
+    elif base is not None and not any(text.labels for text in texts):
+        texts = _marked(texts, complete=True)  # so that it gives statements, and no aspect
+    training, dev = hold_out(texts, seed)
+    if base is not None and not any(text.complete for text in training):
+        raise ValueError(
+            "A new model learns what is no aspect only from texts that list all of theirs, and "
+            "none here is known to. Add `partial=False` if they do, or leave out `base`."
+        )
+    warn_about_labels(texts, say)
+    if base is None and 2 * sum(looks_foreign(text.text) for text in texts) > len(texts):
+        say("Warning: most texts do not look English. For another language, see `base` and `lang`.")
+
+    from spacy.util import fix_random_seed
+
+    from ...pipeline.loading import aspect_pipe, load_pipeline
+    from .examples import adapting_examples, fresh_examples
+    from .loop import fit
+    from .start import fresh_pipeline, initialize
+
+    fix_random_seed(seed)
+    if base is None:
+        nlp = load_pipeline()
+        examples, partial = adapting_examples(nlp, training, partial, say)
+        dev = _marked(dev, complete=False) if partial else dev
+        before = score_texts(nlp, dev)
+        show(_table("Before", before, dev))
+    else:
+        nlp = fresh_pipeline(base, lang)
+        examples, before = fresh_examples(nlp, training), None
+    suited_rate = initialize(nlp, examples)
+    plan = make_plan(len(examples), base is not None, epochs)
+    say(
+        f"Training on {len(examples)} texts for {plan.epochs} epochs. "
+        f"The model's labels: {', '.join(aspect_pipe(nlp).labels)}."
+    )
+    kept = fit(nlp, examples, dev, plan, rate or suited_rate, folder, say)
+    show(_table("After", kept.scores, dev))
+    _explain_scores(before, kept.scores, dev, say)
+    say(f"Wrote {output}, as it was at step {kept.step} of {plan.steps}.")
+    return kept.scores
+
+
+def _check_options(base: str | None, lang: str, rate: float | None) -> None:
+    if base is None and lang != "en":
+        raise ValueError(
+            f"`lang={lang}` needs `base`, since the bundled model reads only English. Try "
+            "`base=sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2`."
+        )
+    if base is not None and Path(base).is_dir() and not Path(base, "config.json").is_file():
+        raise ValueError(f"`base` {base} has no config.json, so it is no Hugging Face encoder.")
+    if rate is not None and not 0 < rate <= _MAX_RATE:
+        raise ValueError(f"`rate` must be above 0 and at most {_MAX_RATE}, not {rate}.")
+
+
+def _marked(texts: list[LabelledText], complete: bool) -> list[LabelledText]:
+    return [replace(text, complete=complete) for text in texts]
+
+
+def _table(title: str, scores: dict[str, Any], dev: list[LabelledText]) -> str:
+    heading = f"{title}, on {len(dev)} held-out texts with {in_words(dev)}:"
+    return f"\n{heading}\n{format_scores(scores)}\n"
+
+
+def _explain_scores(
+    before: dict[str, Any] | None, after: dict[str, Any], dev: list[LabelledText], say: Say
+) -> None:
+    if count_labels(dev).total() < _FEW_DEV_LABELS:
+        say(f"With so few held-out labels, chance moves a score by {100 * noise(dev):.0f} points.")
+    if after["extraction_f"] is not None and not all(text.complete for text in dev):
+        say("Unlisted finds in partial texts are not scored, so the F1 of finding may read high.")
+    if before is None:
+        return
+    # The bundled model has no score for topics that it did not know.
+    after = {key: None if before.get(key) is None else score for key, score in after.items()}
+    fallen = [name for key, name in PICKED_ON.items() if (after[key] or 0) < (before[key] or 0)]
+    if dev_score(after, dev) < dev_score(before, dev):
+        say(
+            "Warning: on the held-out texts, the new model is worse than the bundled one. "
+            "Check the labels, or add more, before you rely on it."
+        )
+    elif fallen:
+        say(f"Note: {' and '.join(fallen)} fell on the held-out texts.")
