@@ -1,7 +1,10 @@
 """A model that ships as low-rank updates and heads, for an encoder from the model hub."""
 
+import hashlib
 import json
+import os
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -13,24 +16,47 @@ from .model import heads_shim
 from .transformer import encoder_shim
 
 ACCURATE = Path(__file__).parent.parent / "weights" / "accurate.safetensors"
+ENCODER_VARIABLE = "SPACY_ABSA_ENCODER"
 _HEADS = "heads."
+
+
+def _base(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    from .pretrained import fetch
+
+    try:
+        return fetch(os.environ.get(ENCODER_VARIABLE) or name)
+    except ValueError as error:
+        raise ValueError(
+            f"{error} This model needs {name} from the Hugging Face hub. Offline, fetch it "
+            f"elsewhere and set {ENCODER_VARIABLE} to its folder."
+        ) from error
+
+
+def _digest(state: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(state):
+        digest.update(state[name].contiguous().numpy().data)
+    return digest.hexdigest()
 
 
 def save_adapter(path: Path, base: str, updates: dict[str, Tensor], heads: TorchShim) -> None:
     """`updates` has an `up` and a `down` matrix for each linear layer that changes."""
     weights = updates | heads.module.state_dict(prefix=_HEADS)
     halves = {name: weight.detach().half() for name, weight in weights.items()}
-    about = json.dumps({"base": base, "heads": heads.cfg})
+    about = json.dumps({"base": base, "digest": _digest(_base(base)[1]), "heads": heads.cfg})
     safetensors.torch.save_file(halves, path, {"about": about})
 
 
 def load_adapter(model: Model, path: Path) -> None:
-    from .pretrained import fetch
-
     with safetensors.safe_open(path, "pt") as file:
         about = json.loads(file.metadata()["about"])
     weights = {name: half.float() for name, half in safetensors.torch.load_file(path).items()}
-    settings, state = fetch(about["base"])
+    settings, state = _base(about["base"])
+    if _digest(state) != about["digest"]:
+        raise ValueError(
+            f"The encoder that was loaded is not the {about['base']} that this model was trained "
+            f"on. Set {ENCODER_VARIABLE} to a folder with that encoder's original weights."
+        )
     for layer in (name.removesuffix(".up") for name in weights if name.endswith(".up")):
         update = weights[f"{layer}.up"] @ weights[f"{layer}.down"]
         state[f"{layer}.weight"] = torch.add(state[f"{layer}.weight"], update)

@@ -22,8 +22,8 @@ def _check_choice(name: str, value: str, *choices: str) -> None:
 
 
 @registry.architectures("spacy_absa.Bundled.v1")
-def make_bundled(int8: bool = True, lr_scale: float = 5.0) -> Model:
-    return build_bundled(int8, lr_scale)
+def make_bundled(int8: bool = True, lr_scale: float = 5.0, name: str = "default") -> Model:
+    return build_bundled(int8, lr_scale, name)
 
 
 @registry.architectures("spacy_absa.Plain.v1")

@@ -31,15 +31,23 @@ class TorchShim(Shim):
         self.compact = False  # whether it is saved at half precision, and its word table in int8
         # Whatever was derived from the weights. It is dropped when they change.
         self.derived: Any = None
+        # Loads the module when it is first needed, unless saved weights come first.
+        self.pending: Callable[[], None] | None = None
 
     @property
     def module(self) -> Any:
+        if self.pending is not None:
+            self.pending()
         return self._model
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {} if self.module is None else self.cfg
 
     def create(self, **settings: Any) -> None:
         self.cfg = settings
         self._model = self.build(**settings).to(get_torch_default_device())
-        self.derived = None
+        self.derived = self.pending = None
 
     def finish_update(self, optimizer: Optimizer) -> None:
         for name, weights in self.module.named_parameters():

@@ -15,7 +15,7 @@ TOPICS_SHARE = 0.25
 
 
 def has_meanings(model: Model) -> bool:
-    return bool(heads_shim(model).cfg.get("meanings"))
+    return bool(heads_shim(model).settings.get("meanings"))
 
 
 def joined(meanings: np.ndarray, topics: np.ndarray) -> np.ndarray:

@@ -33,15 +33,15 @@ def heads_shim(model: Model) -> TorchShim:
 
 
 def labels_of(model: Model) -> list[str]:
-    return heads_shim(model).cfg.get("labels", [])
+    return heads_shim(model).settings.get("labels", [])
 
 
 def topics_of(model: Model) -> list[str]:
-    return heads_shim(model).cfg.get("topics", [])
+    return heads_shim(model).settings.get("topics", [])
 
 
 def finds_statements(model: Model) -> bool:
-    return heads_shim(model).cfg.get("statements", False)
+    return heads_shim(model).settings.get("statements", False)
 
 
 def reads_text(model: Model) -> bool:
@@ -59,15 +59,15 @@ def init(model: Model, X: Any, Y: Task) -> None:
     same_labels = set(Y.labels) <= set(labels_of(model))
     same_topics = set(Y.topics) <= set(topics_of(model))
     width, embedding_width = encoder.attrs["widths"](encoder)
-    settings = dict(
-        width=width,
-        embedding_width=embedding_width,
-        labels=labels_of(model) if same_labels else Y.labels,
-        opinions=Y.opinions or old.get("opinions", False),
-        statements=Y.statements or finds_statements(model),
-        topics=list(topics_of(model) if same_topics else Y.topics),
-        meanings=old.get("meanings", 0) if topics_of(model) else Y.meanings,
-    )
+    settings = {
+        "width": width,
+        "embedding_width": embedding_width,
+        "labels": labels_of(model) if same_labels else Y.labels,
+        "opinions": Y.opinions or old.get("opinions", False),
+        "statements": Y.statements or finds_statements(model),
+        "topics": list(topics_of(model) if same_topics else Y.topics),
+        "meanings": old.get("meanings", 0) if topics_of(model) else Y.meanings,
+    }
     shim.create(**old | settings)
     if old_heads is not None:
         stale = ("classifier.", "temperature") * (not same_labels)

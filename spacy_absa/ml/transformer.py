@@ -95,7 +95,7 @@ def init(model: Model, X: Any = None, Y: Any = None, *, name: str) -> None:
     from .pretrained import fetch
 
     shim = encoder_shim(model)
-    if not shim.cfg:
+    if not shim.settings:
         settings, state = fetch(name)
         shim.create(**settings)
         shim.module.transformer.load_state_dict(state)

@@ -1,15 +1,17 @@
 """Verdicts and their reasons as HTML."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from html import escape
+from operator import itemgetter
 
 from spacy.tokens import Doc, Span
 
-from ..records import AspectPolarity, aspect_polarities
+from ..records import AspectPolarity, aspect_polarities, statements
 from ..sentences import split
 from ..stored import evidence_is_walk
 from .arcs import draw_walk
-from .text import INK, mark_aspects, name_verdict, shade_evidence
+from .text import INK, mark_statements, name_verdict, shade_evidence
 
 _PAGE = (
     '<!DOCTYPE html><html><head><meta charset="utf-8"><title>Aspects</title>'
@@ -27,7 +29,7 @@ class Html(str):
 def render(
     docs: Doc | Span | Iterable[Doc | Span], *, evidence: bool = True, page: bool = False
 ) -> str:
-    """The text with its aspects and opinion words marked, then each aspect's evidence.
+    """The text with its statements and opinion words marked, then each aspect's evidence.
 
     `page` wraps the result in a whole HTML document.
     """
@@ -41,24 +43,27 @@ def render(
 
 
 def _figure(span: Span, evidence: bool) -> str:
-    aspects = aspect_polarities(span)
+    aspects, said = aspect_polarities(span), statements(span)
     explained = [aspect for aspect in aspects if evidence and aspect.evidence]
     sentences = split(span.doc, [(aspect.span.start, aspect.span.end) for aspect in explained])
-    reasons = "".join(_reason(aspect, sentences) for aspect in explained)
+    parsed = span.doc.has_annotation("DEP")
+    reasons = "".join(_reason(aspect, sentences, parsed) for aspect in explained)
     return (
         f'<figure class="absa" lang="{escape(span.doc.lang_)}" style="margin: 0 0 1em; '
         f'padding: .8em 1em; font-family: system-ui, sans-serif; color: {INK}; background: #fff">'
         '<div class="absa-text" dir="auto" style="line-height: 2.3; white-space: pre-wrap; '
-        f'overflow-wrap: anywhere">{mark_aspects(span, aspects)}</div>{reasons}</figure>'
+        f'overflow-wrap: anywhere">{mark_statements(span, said)}</div>{reasons}</figure>'
     )
 
 
-def _reason(aspect: AspectPolarity, sentences: list[tuple[int, int]]) -> str:
-    doc = aspect.span.doc
+def _reason(aspect: AspectPolarity, sentences: list[tuple[int, int]], parsed: bool) -> str:
     shown = [aspect.span.start, *(token.i for token, _ in aspect.evidence)]
-    parts = [(start, end) for start, end in sentences if start <= max(shown) and min(shown) < end]
-    sentence = doc[parts[0][0] : parts[-1][1]]
-    walked = evidence_is_walk(aspect.span) and doc.has_annotation("DEP")
+    first, last = (
+        sentences[bisect_right(sentences, i, key=itemgetter(0)) - 1]
+        for i in (min(shown), max(shown))
+    )
+    sentence = aspect.span.doc[first[0] : last[1]]
+    walked = parsed and evidence_is_walk(aspect.span)
     return (
         '<div class="absa-reason" style="margin-top: .5em; padding-top: .5em; font-size: .85em; '
         f'border-top: 1px solid #ddd"><div>{name_verdict(aspect)}</div>'

@@ -5,7 +5,7 @@ from html import escape
 
 from spacy.tokens import Span
 
-from ..records import AspectPolarity
+from ..records import AspectPolarity, Statement
 
 INK = "#1f2328"
 # A fill, a line colour and a sign. The sign and the label tell the polarity without colour.
@@ -17,7 +17,7 @@ _LOOKS = {
 _OTHER = ("#e4dbf7", "#5f3dab", "◆")
 
 
-def look(aspect: AspectPolarity) -> tuple[str, str, str]:
+def look(aspect: AspectPolarity | Statement) -> tuple[str, str, str]:
     return _LOOKS.get(aspect.polarity, _OTHER)
 
 
@@ -25,7 +25,7 @@ def shade(weight: float) -> str:
     return f"rgba(255, 190, 0, {0.1 + 0.6 * weight:.2f})"
 
 
-def _label(aspect: AspectPolarity) -> str:
+def _label(aspect: AspectPolarity | Statement) -> str:
     _, line, sign = look(aspect)
     return (
         f'<span class="absa-label" style="margin: 0 0 0 .45em; font-size: .75em; font-weight: 700; '
@@ -38,29 +38,33 @@ def name_verdict(aspect: AspectPolarity) -> str:
     return f"<b>{escape(aspect.span.text)}</b>{_label(aspect)}{sure}"
 
 
-def mark_aspects(span: Span, aspects: list[AspectPolarity]) -> str:
-    """Overlapping aspects share one mark, with each label after its aspect's last word."""
-    opinion_of = {t.i: aspect for aspect in aspects for words in aspect.opinions for t in words}
+def mark_statements(span: Span, statements: list[Statement]) -> str:
+    """A mark holds an aspect, or the clause that names none. Overlapping ones share a mark."""
+    opinion_of = {t.i: each for each in statements for words in each.opinions for t in words}
     starting, ending = defaultdict(list), defaultdict(list)
-    for aspect in aspects:
-        starting[aspect.span.start].append(aspect)
-        ending[aspect.span.end - 1].append(aspect)
-    parts, open_aspects = [], 0
+    for statement in statements:
+        marked = statement.aspect or statement.span
+        starting[marked.start].append(statement)
+        ending[min(marked.end, span.end) - 1].append(statement)
+    parts, open_marks = [], 0
     for token in span:
-        if starting[token.i] and not open_aspects:
+        if starting[token.i] and not open_marks:
+            first = starting[token.i][0]
+            title = f' title="{escape(first.topic)}"' if first.topic else ""
             parts.append(
-                '<mark style="padding: .3em .5em; border-radius: .35em; color: inherit; '
-                f'background: {look(starting[token.i][0])[0]}">'
+                f'<mark{title} style="padding: .3em .5em; border-radius: .35em; color: inherit; '
+                f'background: {look(first)[0]}">'
             )
-        open_aspects += len(starting[token.i]) - len(ending[token.i])
+        open_marks += len(starting[token.i]) - len(ending[token.i])
         word = escape(token.text)
         if judged := opinion_of.get(token.i):
+            about = f" on {escape(judged.aspect.text)}" if judged.aspect else ""
             word = (
-                f'<u title="Opinion on {escape(judged.span.text)}" style="text-underline-offset: '
+                f'<u title="Opinion{about}" style="text-underline-offset: '
                 f'.3em; text-decoration: underline 2px {look(judged)[1]}">{word}</u>'
             )
         parts += [word, *map(_label, ending[token.i])]
-        if ending[token.i] and not open_aspects:
+        if ending[token.i] and not open_marks:
             parts.append("</mark>")
         parts.append(token.whitespace_)
     return "".join(parts)
