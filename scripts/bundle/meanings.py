@@ -5,30 +5,29 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 from spacy.util import minibatch
 
+from spacy_absa.ml.onnx_encoder import OnnxEncoder
+from spacy_absa.ml.pretrained import fetch
+from spacy_absa.ml.transformer import PieceEncoder
 from spacy_absa.training.corpus.records import Label, LabelledText
 
-from .int8 import to_int8
-
-ENCODER = "sentence-transformers/all-mpnet-base-v2"
+# An eighth of the cost of all-mpnet-base-v2, so that every statement can have a vector.
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FOLDER = Path("training/bundle/vectors")
 WIDTH = 256
 ASPECT_WEIGHT = 0.7
-_SHARD, _BATCH = 4000, 48
+_SHARD = 4000
 
 
 @cache
-def _encoder() -> tuple[Any, Any]:
-    from transformers import AutoModel, AutoTokenizer
-
-    model = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False).eval()
-    to_int8(model)
-    return AutoTokenizer.from_pretrained(ENCODER), model
+def _encoder() -> tuple[PieceEncoder, OnnxEncoder]:
+    settings, state = fetch(ENCODER)
+    encoder = PieceEncoder(False, **settings)
+    encoder.transformer.load_state_dict(state)
+    return encoder, OnnxEncoder(encoder.transformer)
 
 
 @cache
@@ -37,12 +36,10 @@ def _known() -> dict[str, np.ndarray]:
     return {t: v for shard in shards for t, v in zip(shard["texts"], shard["vectors"], strict=True)}
 
 
-@torch.no_grad()
 def _encode(texts: list[str]) -> np.ndarray:
-    tokenizer, model = _encoder()
-    pieces = tokenizer(texts, padding=True, return_tensors="pt")
-    sums = (model(**pieces)[0] * pieces["attention_mask"][:, :, None]).sum(1)
-    return torch.nn.functional.normalize(sums).half().numpy()
+    encoder, fast = _encoder()
+    states = fast([pieces.ids for pieces in encoder.tokenize(texts)])
+    return _unit(np.array([own.mean(0) for own in states])).astype(np.float16)
 
 
 def embed(texts: Iterable[str]) -> np.ndarray:
@@ -51,7 +48,7 @@ def embed(texts: Iterable[str]) -> np.ndarray:
     FOLDER.mkdir(parents=True, exist_ok=True)
     new = sorted(set(texts) - known.keys(), key=lambda text: (len(text.split()), len(text), text))
     for shard in minibatch(new, _SHARD):
-        vectors = np.concatenate([_encode(batch) for batch in minibatch(shard, _BATCH)])
+        vectors = _encode(shard)
         np.savez(FOLDER / f"{len(known)}.npz", texts=shard, vectors=vectors)
         known.update(zip(shard, vectors, strict=True))
     return np.array([known[text] for text in texts], np.float32)
