@@ -1,12 +1,11 @@
 """The model card's tables."""
 
-from pathlib import Path
-
 from spacy.language import Language
 
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.pipeline.scorer import score_spans
 from spacy_absa.training.corpus.read import read_corpus
+from spacy_absa.training.corpus.records import LabelledText
 from spacy_absa.training.evaluation import predict_examples, score_texts
 
 from ..arts import ARTS, arts_units, robustness
@@ -28,13 +27,19 @@ COLUMNS = {
 TEST_SETS = ("rest14", "lap14", "mams", "aste-14res", "aste-14lap", "aste-15res", "aste-16res")
 
 
-def print_scores(nlp: Language, own_files: list[Path]) -> None:
-    sets = {name: read_corpus(fetch(PUBLIC[name][1])).texts for name in TEST_SETS}
-    sets |= {f"dmaste-{domain}": dmaste_test(domain) for domain in UNSEEN_DOMAINS}
-    sets |= {path.stem: read_corpus(path).texts for path in own_files}
+def test_sets(brief: bool) -> dict[str, list[LabelledText]]:
+    names = DEV_SETS if brief else TEST_SETS
+    sets = {name: read_corpus(fetch(PUBLIC[name][1])).texts for name in names}
+    if not brief:
+        sets |= {f"dmaste-{domain}": dmaste_test(domain) for domain in UNSEEN_DOMAINS}
+    return sets
+
+
+def print_scores(nlp: Language, sets: dict[str, list[LabelledText]]) -> None:
+    sets = {name: [text.aspects_only() for text in texts] for name, texts in sets.items()}
     scores = {name: score_texts(nlp, texts) for name, texts in sets.items()}
     rows = ([name, *(percent(own[key]) for key in COLUMNS)] for name, own in scores.items())
-    print_table(["test set", *COLUMNS.values()], rows)
+    print_table(["set", *COLUMNS.values()], rows)
 
 
 def print_robustness(nlp: Language) -> None:

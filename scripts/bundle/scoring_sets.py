@@ -2,8 +2,7 @@
 
 import json
 import random
-from collections.abc import Iterable
-from pathlib import Path
+import re
 
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
@@ -16,6 +15,45 @@ from .sources import detokenized
 
 DEV_SETS = ("rest14", "lap14")
 UNSEEN_DOMAINS = ("book", "grocery")
+# The sets with categories and unnamed verdicts: the file to tune on, and the file to score on.
+CATEGORISED = {
+    "restaurants": PUBLIC["rest16"],
+    "laptops": (
+        "semeval/2016/ABSA16_Laptops_Train_SB1_v2.xml",
+        "semeval/2016/EN_LAPT_SB1_TEST_.xml.gold",
+    ),
+    **{
+        name: (f"memd/{stem}_dev.json", f"memd/{stem}_test.json")
+        for name, stem in {
+            "books": "books",
+            "clothing": "clothing",
+            "hotels": "hotel",
+            "MEMD laptops": "laptop",
+            "MEMD restaurants": "restaurant",
+        }.items()
+    },
+}
+DEV_SIZE = 500
+# The spaces that MEMD's tokenizers put in: "did n't", "it ' s", "( cheap ) ."
+_MEMD_SPACE = re.compile(
+    r" (?=[.,!?;:)%]|n't\b|['’] ?(?:[tsmd]|ve|re|ll)\b)"
+    r"|(?<=[($]) |(?<=['’]) (?=(?:[tsmd]|ve|re|ll)\b)",
+    re.IGNORECASE,
+)
+
+
+def categorised(name: str, dev: bool = False) -> list[LabelledText]:
+    """Untokenised sentences with their categories and polarities alone."""
+    path = fetch(CATEGORISED[name][not dev])
+    texts = [
+        LabelledText(
+            _MEMD_SPACE.sub("", text.text) if path.suffix == ".json" else text.text,
+            [],
+            categories=text.categories,
+        )
+        for text in read_corpus(path).texts
+    ]
+    return random.Random(0).sample(texts, min(DEV_SIZE, len(texts))) if dev else texts
 
 
 def dev_texts(name: str, size: int | None = None) -> list[LabelledText]:
@@ -28,10 +66,10 @@ def dmaste_test(domain: str) -> list[LabelledText]:
     return [detokenized(text) for text in read_corpus(fetch(f"dmaste/{domain}/test.txt")).texts]
 
 
-def scoring_keys(own_files: Iterable[Path] = ()) -> set[str]:
+def scoring_keys() -> set[str]:
     """The key of every scoring text, and of each sentence in it."""
     names = [name for name in SOURCES if name.startswith(("semeval/", "aste/"))]
-    paths = [*map(fetch, [*names, "mams/atsa_val.xml", "mams/atsa_test.xml"]), *own_files]
+    paths = [*map(fetch, [*names, "mams/atsa_val.xml", "mams/atsa_test.xml"])]
     texts = [text for path in paths for text in read_corpus(path).texts]
     texts += [text for name in ARTS for unit in arts_units(name) for text in unit]
     texts += [text for domain in UNSEEN_DOMAINS for text in dmaste_test(domain)]

@@ -22,6 +22,7 @@ ADAPTER_RATE, HEADS_RATE = 1e-3, 1.5e-3
 
 
 def train_teacher() -> None:
+    """Train the adapter, and write it into the package."""
     fix_random_seed(0)
     passes = teacher_passes()
     nlp = spacy.blank("en")
