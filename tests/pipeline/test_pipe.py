@@ -178,7 +178,7 @@ def test_pickling(bundled):
 
 def test_a_saved_pipeline_outlives_the_bundle(bundled, tiny_bert, tmp_path, monkeypatch):
     bundled.to_disk(tmp_path / "saved")
-    other = overfit(pipeline("Plain", embedded(tiny_bert)), steps=1)
+    other = overfit(pipeline("SPM", embedded(tiny_bert)), steps=1)
     bundle.save_bundle(other.get_pipe("aspect_sentiment").model, tmp_path / "other")
     monkeypatch.setattr(bundle, "WEIGHTS", tmp_path / "other")
 
