@@ -169,3 +169,17 @@ def test_the_dev_split_is_seeded_and_keeps_copies_together():
 def test_the_readers_do_not_import_spacy():
     code = "import sys, spacy_absa.training.corpus.read; sys.exit('spacy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("form", ["apc", "atepc", "inference"])
+def test_a_polarity_may_end_in_a_full_stop(read, form):
+    assert labels(read(FORMS[form].replace("tive", "tive."))) == [LABELS]
+
+
+@pytest.mark.parametrize("mark", ["\ufeff", "\ufeff\ufeff", "\ufeff O -100\n"])
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_atepc_with_a_byte_order_mark(read, mark, encoding):
+    joined = f"{mark}{FORMS['atepc']}\n\n{mark}Bad O -100\ntea B-ASP Negative\n"
+    corpus = read(joined, encoding=encoding)
+    assert [text.text for text in corpus.texts] == [TEXT, "Bad tea"]
+    assert labels(corpus) == [LABELS, [(4, 7, "negative")]]

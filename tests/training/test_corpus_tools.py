@@ -209,3 +209,54 @@ def test_bare_offsets_that_cut_a_word_are_kept_with_a_warning(read):
     corpus = read({"text": MEAL, "label": [[5, 11, "POS"], [17, 24, "NEG"]]})
     assert aspects(corpus) == [[("food", "positive"), ("e servi", "negative")]]
     assert corpus.summary() == ["Warning: these offsets cut through a word: line 1 ('e servi')"]
+
+
+def test_a_doccano_span_may_end_in_a_space_after_an_emoji(read):
+    corpus = read({"text": EMOJI, "label": [[14, 18, "POS"]]})
+    assert [label.ranges for label in corpus.texts[0].labels] == [((12, 15),)]
+    assert corpus.summary() == []
+
+
+@pytest.mark.parametrize(
+    "metadata",
+    [
+        {"target": "lunch", "sentiment": 4},
+        {"review": "A title", "comment": "Checked"},
+        {"location": [[52.5, 13.4]], "spans": [], "statements": ["a"]},
+        {"meta": {"shop": "A"}, "answer": None},
+    ],
+)
+@pytest.mark.parametrize("text", ["text", "data"])
+def test_doccano_metadata_may_have_any_name(read, text, metadata):
+    corpus = read({"id": 1, text: MEAL, **metadata, "label": [[6, 10, "POS"], [19, 26, "NEG"]]})
+    assert aspects(corpus) == [BOTH]
+
+
+def in_set(name, *regions):
+    return [each | {"from_name": name} for each in regions]
+
+
+VERDICTS = [region(6, 10, "Positive"), region(19, 26, "Negative")]
+
+
+def test_label_studio_reads_one_set_of_labels(read):
+    result = in_set("ner", region(0, 5, "BRAND"), region(6, 10, "DISH")) + in_set("s", *VERDICTS)
+    corpus = read(task(1, result))
+    assert aspects(corpus) == [BOTH] and "'s', and not from 'ner'" in corpus.notes[0]
+    assert aspects(read(task(1, result), polarity_column="ner"))[0][0] == ("Great", "brand")
+    assert read(task(1, result), topic_column="ner").texts[0].categories == [("DISH", "positive")]
+
+
+def test_label_studio_asks_between_two_sets_of_polarities(read):
+    result = in_set("writer", *VERDICTS) + in_set("reader", region(6, 10, "Neutral"))
+    with pytest.raises(ValueError, match="'writer', 'reader'. Name one with `polarity_column`"):
+        read(task(1, result))
+
+
+def test_label_studio_short_export_merges_a_tasks_annotations(read):
+    marks = [each["value"] for each in VERDICTS]
+    row = {"id": 7, "text": MEAL, "ner": [region(0, 5, "BRAND")["value"]]}
+    other = [marks[0], region(19, 26, "Neutral")["value"]]
+    corpus = read(row | {"annotation_id": 1, "s": marks}, row | {"annotation_id": 2, "s": other})
+    assert aspects(corpus) == [BOTH[:1]]
+    assert list(corpus.dropped.places) == ["repeats a label", "one aspect with two polarities"]

@@ -144,3 +144,9 @@ def test_warnings_about_a_label_set(capsys, counts, warning):
     said = capsys.readouterr().err
     assert warning in said
     assert len(said.splitlines()) == bool(warning)
+
+
+def test_convert_writes_no_escape_codes(data):
+    data.write_text("text,aspect,polarity,topic\nGood tea,tea,\x1b[2Jgood,\x1b]0;x\x07\n")
+    said = run("convert data.csv -o a.spacy").stderr
+    assert "\\x1b[2jgood" in said and not {"\x1b", "\x07"} & set(said)

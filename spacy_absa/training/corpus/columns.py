@@ -1,5 +1,6 @@
 """The usual names of a labelled table's columns, and of a JSON record's keys."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -70,3 +71,13 @@ def offsets_of(start: Any, end: Any, words: str = "") -> Range | None:
     if first is not None and last is None and words:
         last = first + len(words)
     return None if first is None or last is None else (first, last)
+
+
+def as_list(value: Any) -> list[Any] | None:
+    """A list, also where a cell of a table holds it as JSON."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError):
+            return None
+    return value if isinstance(value, list) else None

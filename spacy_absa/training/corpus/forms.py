@@ -10,9 +10,9 @@ from ...files.rows import is_blank
 from ...files.table import open_table
 from ...files.text import detect_encoding, read_text
 from . import columns as names
-from .columns import Record, choose, usual
-from .jsonl import as_list, read_span_lists, read_statements
-from .label_studio import read_label_studio
+from .columns import Record, as_list, choose, usual
+from .jsonl import read_span_lists, read_statements
+from .label_studio import read_label_studio, read_short_export
 from .marked import MARK, read_marked
 from .options import ReadOptions
 from .prodigy import read_prodigy
@@ -120,7 +120,12 @@ def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -
         return choose(strings, names.TEXT, options.text_column, "text", corpus.notes)
 
     if holds("data", dict) and (holds("annotations", list) or holds("completions", list)):
-        return "a Label Studio export", read_label_studio(records, options.text_column, corpus)
+        return "a Label Studio export", read_label_studio(records, options, corpus)
+    if not options.aspect_column and (column := _doccano_spans(records)):
+        # Its metadata lies beside the text and the spans, under any names.
+        own = [name for name in ("text", "data") if holds(name, str)]
+        text = own[0] if own and not options.text_column else text_column()
+        return "a doccano export", read_span_lists(records, text, column, corpus, utf16=True)
     if holds("raw_words", str) and holds("quadruples", list):
         return MEMD, read_memd(records)
     if holds("statements", list) and not options.aspect_column:
@@ -128,6 +133,9 @@ def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -
     if holds("spans", list) or {"answer", "_task_hash"} <= set(columns):
         return "a Prodigy export", read_prodigy(records, text_column(), corpus)
     if found := _span_list(columns, records, options):
+        if "annotation_id" in columns:
+            texts = read_short_export(records, text_column(), options, corpus)
+            return "a Label Studio export", texts
         column, span = found
         from_doccano = isinstance(span, list) or "start_offset" in span
         texts = read_span_lists(records, text_column(), column, corpus, utf16=from_doccano)
@@ -135,16 +143,26 @@ def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -
     return "a table", read_table(columns, records, options, corpus)
 
 
+def _doccano_spans(records: list[Record]) -> str | None:
+    """Imported labels may linger as metadata beside the entities of a project with relations."""
+    for column in ("entities", "label", "labels"):
+        for _, record in records:
+            match record.get(column):
+                case [{"start_offset": _}, *_] | [[int(), int(), str()], *_]:
+                    return column
+    return None
+
+
 def _span_list(
     columns: list[str], records: list[Record], options: ReadOptions
 ) -> tuple[str, Any] | None:
     """The column that holds each text's spans, and one of them. None for a row an aspect."""
     named = [options.aspect_column] if options.aspect_column else usual(columns, names.ASPECT)
-    for column in named[:1] or columns:
+    for column in columns if "annotation_id" in columns else named[:1] or columns:
         for _, record in records:
             first = next(iter(as_list(record.get(column)) or ()), None)
             if isinstance(first, list) or (
-                isinstance(first, dict) and (named or usual(first, names.START))
+                isinstance(first, dict) and (column in named or usual(first, names.START))
             ):
                 return column, first
     # Texts without a single aspect.

@@ -1,11 +1,9 @@
-"""A record for each text, with a list of spans: ours, doccano's and Label Studio's short forms."""
+"""A record for each text, with a list of spans: our own, and doccano's."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from .columns import Record
+from .columns import Record, as_list
 from .locate import Mention, place_mentions
 from .records import Corpus, LabelledText
 from .spans import aspects_among, expecting, statement_mention, text_of, to_mentions
@@ -16,15 +14,9 @@ def read_span_lists(
 ) -> Iterator[LabelledText]:
     shape = f'"{text_column}" and a list "{column}" of spans with a start, an end and a polarity'
     for place, record in records:
-        # Label Studio leaves the list out where a text has no span.
-        exported = "annotation_id" in record
-        if exported and not record["annotation_id"]:
-            corpus.dropped.skip("not annotated", place)
-            continue
         with expecting(shape, place):
             text = text_of(record, text_column)
-            listed = [] if exported and not record.get(column) else as_list(record[column])
-            if listed is None:
+            if (listed := as_list(record[column])) is None:
                 raise TypeError(column)
             spans = [
                 (span.get("id", (i,)) if isinstance(span, dict) else (i,), mention)
@@ -66,13 +58,3 @@ def _with_aspects(
         own = named.get((aspect.words, aspect.offsets), aspect)
         mentions.append(replace(aspect, clause=own.clause, topic=aspect.topic or own.topic))
     return mentions
-
-
-def as_list(value: Any) -> list[Any] | None:
-    """A list, also where a cell of a table holds it as JSON."""
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        try:
-            value = json.loads(value)
-        except (ValueError, RecursionError):
-            return None
-    return value if isinstance(value, list) else None

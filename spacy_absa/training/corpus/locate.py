@@ -139,7 +139,7 @@ def _readings(text: str, mentions: Sequence[Mention], utf16: bool) -> list[Seque
 
     def whole_words(reading: Sequence[int]) -> int:
         ranges = (_read(reading, mention.offsets) for mention in mentions)
-        return sum(_is_whole(text, found) for found in ranges if found)
+        return sum(_is_whole(text, _trimmed(text, found)) for found in ranges if found)
 
     return sorted(readings, key=whole_words, reverse=True)
 
@@ -158,7 +158,7 @@ def _at_offsets(text: str, mention: Mention, readings: list[Sequence[int]]) -> R
     if best is None:
         raise _Unplaced(BAD_OFFSETS)
     # With no words to check them by, offsets that can be read in two ways must give whole words.
-    if len(set(ranges)) > 1 and not _is_whole(text, best):
+    if len(set(ranges)) > 1 and not _is_whole(text, _trimmed(text, best)):
         raise _Unplaced("offsets after an emoji or a line break do not give whole words")
     return best
 

@@ -18,11 +18,17 @@ _MAX_LISTED = 10
 
 
 def standard(spelling: str) -> str:
-    """`POS` is `positive`, `+1.0` is `1`, and any other label is in lower case."""
+    """`POS.` is `positive`, `+1.0` is `1`, and any other label is in lower case."""
     plain = " ".join(spelling.lower().replace("−", "-").replace("–", "-").split())
+    # As typed at the end of a sentence, or as a language model quotes it.
+    plain = plain.rstrip(".,;!。").strip("\"'“” ").rstrip(".") or plain
     if _NUMBER.fullmatch(plain):
         return f"{float(plain.replace(',', '.')) + 0:g}"
     return _NAMES.get(plain, plain)
+
+
+def is_polarity(spelling: str) -> bool:
+    return standard(spelling) in _SPELLINGS
 
 
 def is_missing(spelling: str) -> bool:

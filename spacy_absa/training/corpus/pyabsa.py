@@ -7,7 +7,8 @@ from itertools import groupby
 from .records import Dropped, Label, LabelledText, Range
 from .three_line import join_adjacent
 
-TAGGED_TOKEN = re.compile(r"\s*(\S+)\s+(O|B-ASP|I-ASP)\s+(\S.*?)\s*")
+# PyABSA takes a byte-order mark for a word, which leaves a line with tags and no word.
+TAGGED_TOKEN = re.compile(r"\s*(\S*)\s+(O|B-ASP|I-ASP)\s+(\S.*?)\s*")
 TAGGED_ASPECT = re.compile(r"\[(?:B-)?ASP\](.*?)\[(?:E-)?ASP\]")
 _LABELS = re.compile(r"\$LABEL\$|!sent!")
 
@@ -31,11 +32,12 @@ def read_atepc(lines: list[tuple[int, str]], dropped: Dropped) -> Iterator[Label
 
 
 def _tokens(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[str, ...]]]:
-    tokens = []
+    tokens: list[tuple[str, ...]] = []
     for number, line in lines:
         if not (match := TAGGED_TOKEN.fullmatch(line)):
             raise ValueError(f"line {number}: expected a word, O, B-ASP or I-ASP, and a polarity.")
-        tokens.append(match.groups())
+        if word := match[1].strip("\ufeff"):
+            tokens.append((word, match[2], match[3]))
     return f"line {lines[0][0]}", tokens
 
 

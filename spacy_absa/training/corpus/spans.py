@@ -87,10 +87,10 @@ def aspects_among(
     spans = list(spans)
     opinions = {key: span for key, span in spans if names_opinion(span.polarity)}
     arrows = [arrow for a, b, label in relations for arrow in ((a, b, label), (b, a, label))]
-    judged = {key for key, span in spans if not _names_aspect(span.polarity)}
+    judged = {key for key, span in spans if not names_aspect(span.polarity)}
     aspects = []
     for key, span in spans:
-        if key in opinions or (key in judged and _names_aspect(span.polarity)):
+        if key in opinions or (key in judged and names_aspect(span.polarity)):
             continue
         own = [
             (opinions[b], as_text(label)) for a, b, label in arrows if a == key and b in opinions
@@ -105,7 +105,7 @@ def aspects_among(
     return aspects
 
 
-def _names_aspect(label: str) -> bool:
+def names_aspect(label: str) -> bool:
     """Whether a label says only that its span is an aspect."""
     return not label.strip() or simplified(label) in _ASPECT
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from .records import Dropped, Label, LabelledText
 
-_POLARITY = re.compile(r"[-+]?\d+(\.0)?|[^\W\d][\w -]{0,30}")
+_POLARITY = re.compile(r"([-+]?\d+(\.0)?|[^\W\d][\w -]{0,30})\.?")
 
 
 def read_three_line(lines: list[tuple[int, str]], dropped: Dropped) -> Iterator[LabelledText]:
