@@ -9,20 +9,19 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from spacy_absa.ml.bridge import TorchShim
-from spacy_absa.ml.onnx_encoder import PIECES_PER_BATCH, _open_session, _signed_weights_are_exact
+from spacy_absa.ml.onnx_encoder import PIECES_PER_BATCH, _open_session
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
 
 def product(inputs: int, outputs: int) -> Any:
     """An integer product takes as long whatever its values, so these are random."""
-    weights = np.random.default_rng(0).integers(0, 128, (inputs, outputs))
-    kind = np.int8 if _signed_weights_are_exact() else np.uint8
+    weights = np.random.default_rng(0).integers(-63, 64, (inputs, outputs), np.int8)
     graph = helper.make_graph(
         [helper.make_node("MatMulInteger", ["rows", "weights"], ["sums"])],
         "product",
         [helper.make_tensor_value_info("rows", TensorProto.UINT8, ["pieces", inputs])],
         [helper.make_tensor_value_info("sums", TensorProto.INT32, ["pieces", outputs])],
-        [numpy_helper.from_array(weights.astype(kind), "weights")],
+        [numpy_helper.from_array(weights, "weights")],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)], ir_version=10)
     return _open_session(model.SerializeToString())

@@ -20,11 +20,10 @@ from .pool import cebab, patients_answers, real_sentences, sentence_hash
 from .standoff import TOPICS, write_lines
 
 FOLDER = ASSETS / "teacher"
-SHARD = 10_000
+SHARD = 5_000
 # The most sentences of each large trade. Long ones cost more than they teach.
-QUOTAS = {"hotels": 18_000, "food": 15_000, "clothing": 14_000, "cars": 11_500, "games": 11_000}
-LONGEST = 125
-TOTAL = 100_000
+QUOTAS = {"hotels": 11_000, "food": 7_000, "clothing": 5_000, "cars": 4_000, "games": 6_000}
+LONGEST = 110
 # The weight of a person's label beside the teacher's. MAMS calls more neutral than our rule.
 VOTE, NEUTRAL_VOTE = 0.6, 0.3
 _CEBAB_TOPICS = {"food": "food", "ambiance": "atmosphere", "noise": "noise"}
@@ -55,7 +54,7 @@ def chosen_sentences() -> list[str]:
         for trade, own in by_trade.items()
         for text in allowed(rng.sample(own, len(own)))[: QUOTAS.get(trade)]
     ]
-    return rng.sample(texts, min(TOTAL, len(texts)))
+    return rng.sample(texts, len(texts))
 
 
 def label_sentences(teacher: Language) -> None:

@@ -22,7 +22,7 @@ from .phrases import Phrase
 
 POOL = 60  # batches that are sorted by length together
 WARM_UP = 0.05
-SAVE_EVERY = 100
+SAVE_EVERY = 50
 PHRASES_EVERY = 4
 
 

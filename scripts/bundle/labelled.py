@@ -87,6 +87,7 @@ def teacher_passes() -> list[list[LabelledText]]:
     """Each pass has one batch of the real labels, and another sample of the aspect-only sets."""
     rng = random.Random(0)
     passes = [allowed(real(batch) + written_statements("first")) for batch in ("first", "second")]
+    passes[1] += allowed(written_statements("second"))
     by_trade = [allowed(texts) for texts in sources.written().values()]
     relabelled = {text.text for texts in passes for text in texts}
     others = {

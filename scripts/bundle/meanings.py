@@ -27,7 +27,7 @@ def _encoder() -> tuple[PieceEncoder, OnnxEncoder]:
     settings, state = fetch(ENCODER)
     encoder = PieceEncoder(False, **settings)
     encoder.transformer.load_state_dict(state)
-    return encoder, OnnxEncoder(encoder.transformer)
+    return encoder, OnnxEncoder(encoder.transformer, encoder.weight_bits)
 
 
 @cache

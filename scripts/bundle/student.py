@@ -1,6 +1,7 @@
 """Trains MiniLM under SPM: first on labelled text, then on that and the teacher's labels."""
 
 import random
+from collections.abc import Iterable
 from pathlib import Path
 
 import spacy
@@ -10,6 +11,7 @@ from spacy.util import fix_random_seed
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.training.corpus.records import LabelledText
 
 from ..joins import joined
 from . import sources
@@ -21,53 +23,66 @@ from .phrases import phrases
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 FOLDER = Path("training/bundle")
-HEADS_RATE = 1e-3
-JOINS_PER_SENTENCE = 0.1
+ENCODER_RATE, HEADS_RATE = 2.5e-4, 1e-3
+JOINS_PER_TEXT = 0.1
 
 
-def _fit(nlp: Language, name: str, batches: list, bare: list, rate: float) -> None:
+def _fit(nlp: Language, name: str, batches: list, bare: list) -> None:
     model = aspect_pipe(nlp).model
     encoder, heads = encoder_shim(model.layers[0]), heads_shim(model)
     encoder.module.transformer.stop_dropout()
-    fit(nlp, batches, {encoder.module: rate, heads.module: HEADS_RATE}, FOLDER / f"{name}.pt", bare)
+    rates = {encoder.module: ENCODER_RATE, heads.module: HEADS_RATE}
+    fit(nlp, batches, rates, FOLDER / f"{name}.pt", bare)
     heads.trained = True
     nlp.to_disk(FOLDER / name)
 
 
+def _own(batch: str = "*") -> list[LabelledText]:
+    return allowed(real(batch) + written_statements(batch))
+
+
+def _written() -> list[list[LabelledText]]:
+    """By trade. A text with no aspect might have an unnamed verdict, which these do not mark."""
+    return [[t for t in allowed(texts) if t.labels] for texts in sources.written().values()]
+
+
+def _joins(sets: Iterable[list[LabelledText]], rng: random.Random) -> list[LabelledText]:
+    return [j for texts in sets for j in joined(texts, round(len(texts) * JOINS_PER_TEXT), rng)]
+
+
 def warm_up() -> None:
-    """Train the student on the first batch of statement labels."""
+    """Train the student on each batch of statement labels. It needs nothing from the teacher."""
+    meanings, rng = Meanings(_own("first")), random.Random(0)
+    if not (FOLDER / "first").exists():
+        _start(meanings)
     fix_random_seed(0)
-    texts = allowed(real("first") + written_statements("first"))
-    meanings = Meanings(texts)
-    texts, bare = meanings.added_to(texts), phrases(texts, meanings)
+    own, written = meanings.added_to(_own("second")), _written()
+    texts = own + [text for trade in written for text in trade] + _joins([own, *written], rng)
+    nlp, bare = spacy.load(FOLDER / "first"), phrases(_own(), meanings)
+    _fit(nlp, "warm", to_batches(nlp, [texts], 32), rng.sample(bare, len(bare)))
+
+
+def _start(meanings: Meanings) -> None:
+    fix_random_seed(0)
+    texts = meanings.added_to(_own("first"))
     nlp = spacy.blank("en")
     encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": BASE, "int8": True}
     model = {"@architectures": "spacy_absa.SPM.v1", "encoder": encoder}
     nlp.add_pipe("aspect_sentiment", config={"model": model})
     nlp.initialize(lambda: [to_example(nlp, text) for text in texts[::5]])
-    _fit(
-        nlp, "warm", to_batches(nlp, [texts], 24), random.Random(0).sample(bare, 5000), rate=2.5e-4
-    )
+    bare = random.Random(0).sample(phrases(texts, meanings), 5000)
+    _fit(nlp, "first", to_batches(nlp, [texts], 24), bare)
 
 
 def train_student() -> None:
-    """Train it on, through the teacher's labels. The statement labels come in both halves."""
+    """Train it on through the teacher's labels. The better statement labels come last."""
     fix_random_seed(0)
-    rng = random.Random(0)
-    meanings = Meanings(allowed(real("first") + written_statements("first")))
-    own, soft = (meanings.added_to(t) for t in (allowed(real() + written_statements()), taught()))
-    by_trade = [allowed(texts) for texts in sources.written().values()]
-    # A text with no aspect might have an unnamed verdict, which these do not mark.
-    once = soft + [text for texts in by_trade for text in texts if text.labels]
-    for texts in (*by_trade, own, soft):
-        once += joined(texts, round(len(texts) * JOINS_PER_SENTENCE), rng)
-    rng.shuffle(once)
+    meanings, rng = Meanings(_own("first")), random.Random(0)
+    own, soft = meanings.added_to(_own()), meanings.added_to(taught())
+    written = _written()
+    rest = soft + _joins([own, soft, *written], rng) + [t for trade in written for t in trade[::3]]
+    rng.shuffle(rest)
+    late = len(rest) // 4
     nlp, bare = spacy.load(FOLDER / "warm"), phrases(own, meanings)
-    batches = to_batches(nlp, [once[::2] + own, once[1::2] + own], 48)
-    _fit(
-        nlp,
-        "student",
-        batches,
-        rng.sample(bare, len(bare)) + rng.sample(bare, len(bare)),
-        rate=2.5e-4,
-    )
+    batches = to_batches(nlp, [rest[late:], rest[:late] + own], 48)
+    _fit(nlp, "student", batches, rng.sample(bare, len(bare)))

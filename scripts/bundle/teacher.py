@@ -11,13 +11,13 @@ from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
 
 from .fit import fit, to_batches, to_example
-from .int8 import to_int8
 from .labelled import teacher_passes
+from .low_rank import add_updates
 
 BASE = "FacebookAI/roberta-base"
 CHECKPOINT = Path("training/bundle/teacher.pt")
 BATCH_SIZE = 32
-RANK, FROZEN_LAYERS = 16, 3
+RANK, FROZEN_LAYERS = 16, 4
 ADAPTER_RATE, HEADS_RATE = 1e-3, 1.5e-3
 
 
@@ -33,8 +33,7 @@ def train_teacher() -> None:
     pipe = aspect_pipe(nlp)
     bert = encoder_shim(pipe.model.layers[0]).module.transformer.requires_grad_(False)
     bert.stop_dropout()
-    for i, layer in enumerate(bert.encoder.layer):
-        to_int8(layer, RANK * (i >= FROZEN_LAYERS))
+    add_updates(bert.encoder.layer[FROZEN_LAYERS:], RANK)
     rates = {bert: ADAPTER_RATE, heads_shim(pipe.model).module: HEADS_RATE}
     fit(nlp, to_batches(nlp, passes, BATCH_SIZE), rates, CHECKPOINT)
     updates = {name: weight for name, weight in bert.named_parameters() if weight.requires_grad}

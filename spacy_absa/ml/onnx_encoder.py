@@ -29,7 +29,7 @@ class OnnxEncoder:
     an encoder and a forked child may go on using it. Make a new one when the weights change.
     """
 
-    def __init__(self, bert: Bert) -> None:
+    def __init__(self, bert: Bert, weight_bits: int = 8) -> None:
         if not supports(bert.config):
             raise ValueError(
                 "The ONNX encoder needs a plain BERT with absolute positions and exact GELU."
@@ -39,7 +39,9 @@ class OnnxEncoder:
         first_segment = to_array(embeddings.token_type_embeddings.weight)[0]
         positions = to_array(embeddings.position_embeddings.weight)
         self._positions = positions[first_position(bert.config) :] + first_segment
-        self._session = _open_session(build_graph(bert, signed_weights=_signed_weights_are_exact()))
+        signed = weight_bits < 8 or _signed_weights_are_exact()
+        graph = build_graph(bert, signed_weights=signed, weight_bits=weight_bits)
+        self._session = _open_session(graph)
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
         batches = _batch_equal_lengths(sentences)

@@ -18,13 +18,14 @@ ROTATION_SIZE = 32
 LAST_AXIS = np.array([-1], np.int64)
 
 
-def build_graph(bert: Bert, *, signed_weights: bool) -> bytes:
+def build_graph(bert: Bert, *, signed_weights: bool, weight_bits: int) -> bytes:
     """Serialise a model from summed embeddings to last hidden states, both (batch, length, width).
 
     There is no mask, so the sentences of a batch must be equally long. Signed weights give the
-    same states as unsigned ones, faster, on a CPU that passes `build_overflow_probe`.
+    same states as unsigned ones, faster, if they have 7 bits or the CPU passes
+    `build_overflow_probe`.
     """
-    graph = _Graph(signed_weights)
+    graph = _Graph(signed_weights, weight_bits)
     width = bert.config.hidden_size
     batch_shape = graph.add("Shape", INPUT)
     states = _layer_norm(graph, graph.reshape(INPUT, -1, width), bert.embeddings.LayerNorm)
@@ -38,7 +39,7 @@ def build_overflow_probe(width: int) -> bytes:
 
     Ones in give `width` out, except on x86 CPUs without VNNI, whose partial sums have 16 bits.
     """
-    graph = _Graph(signed_weights=True)
+    graph = _Graph(signed_weights=True, weight_bits=8)
     rows, scales = _quantise_rows(graph, graph.reshape(INPUT, -1, width))
     sums = _product(graph, rows, scales, np.ones((width, width), np.float32))
     return graph.serialise(graph.add("Reshape", sums, graph.add("Shape", INPUT)), width)
@@ -52,8 +53,9 @@ def to_array(tensor: torch.Tensor) -> np.ndarray:
 class _Graph:
     """Collects nodes. A string names a node's output, and any other input becomes a constant."""
 
-    def __init__(self, signed_weights: bool) -> None:
+    def __init__(self, signed_weights: bool, weight_bits: int) -> None:
         self.signed_weights = signed_weights
+        self.largest_weight = 2 ** (weight_bits - 1) - 1
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
 
@@ -150,7 +152,8 @@ def _quantise_rows(graph: _Graph, states: str) -> tuple[str, str]:
 
 def _product(graph: _Graph, rows: str, row_scales: str, weights: np.ndarray) -> str:
     """Multiply quantised rows by (out, in) weights, quantised with a scale for each output."""
-    scales = np.maximum(np.abs(weights).max(axis=1) / INT8_MAX, np.finfo(np.float32).tiny)
+    scales = np.abs(weights).max(axis=1) / graph.largest_weight
+    scales = np.maximum(scales, np.finfo(np.float32).tiny)
     zero_point = np.int8(0) if graph.signed_weights else ZERO_POINT
     steps = (np.rint(weights / scales[:, None]) + zero_point).astype(zero_point.dtype)
     inputs = (rows, steps.T, row_scales, scales, ZERO_POINT, zero_point)

@@ -8,6 +8,8 @@ from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
 _EMOJI_BLOCKS = (range(0x2600, 0x27C0), range(0x2B50, 0x2B56), range(0x1F300, 0x1FB00))
+# With 7 bits, x86 CPUs without VNNI can use their fast signed products and not overflow.
+WEIGHT_BITS = 7
 
 
 def fetch(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
@@ -26,6 +28,7 @@ def fetch(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
         "max_pieces": min(
             tokenizer.model_max_length, transformer.config.max_position_embeddings, 512
         ),
+        "weight_bits": WEIGHT_BITS,
     }
     state = transformer.state_dict()
     return settings, {key: value for key, value in state.items() if not key.startswith("pooler.")}

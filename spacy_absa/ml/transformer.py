@@ -25,8 +25,17 @@ _PLAIN_CHARACTERS = str.maketrans("‘’´“”\n\r\t", "'''\"\"   ")
 
 
 class PieceEncoder(nn.Module):
-    def __init__(self, tune_embeddings: bool, *, config: str, tokenizer: str, max_pieces: int):
+    def __init__(
+        self,
+        tune_embeddings: bool,
+        *,
+        config: str,
+        tokenizer: str,
+        max_pieces: int,
+        weight_bits: int = 8,  # on the int8 path; the first release's models do not say
+    ) -> None:
         super().__init__()
+        self.weight_bits = weight_bits
         self.transformer = _network(json.loads(config))
         self.transformer.get_input_embeddings().requires_grad_(tune_embeddings)
         self.tokenizer = Tokenizer.from_str(tokenizer)
@@ -147,7 +156,7 @@ def _fast_encoder(shim: TorchShim) -> Callable[[list[list[int]]], list[np.ndarra
     from .onnx_encoder import OnnxEncoder
 
     if shim.derived is None and supports(shim.module.transformer.config):
-        shim.derived = OnnxEncoder(shim.module.transformer)
+        shim.derived = OnnxEncoder(shim.module.transformer, shim.module.weight_bits)
     return shim.derived
 
 

@@ -8,12 +8,11 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..ml.batch import Range, Sentence
+from ..text.sentences import sentence_starts
 
 # No word piece is shorter than a byte, so this fits a window of 512 pieces.
 MAX_BYTES = 500
 
-_SENTENCE_END = re.compile(r"\.|[!?。！？।]+")
-_SHORT_QUESTION = 5
 _NEAR = 60  # tokens
 _EDGE = re.compile(r"[\s.,;:!…。！，]+")
 # Where to cut a run-on, best first: after these marks, or else before these words.
@@ -30,7 +29,7 @@ def split(doc: Doc, keep_whole: Sequence[Range] = ()) -> list[Range]:
     if doc.has_annotation("SENT_START"):
         starts = [sentence.start for sentence in doc.sents]
     else:
-        starts = [0, *_sentence_starts(words)]
+        starts = [0, *sentence_starts(words)]
     cuts = [i for i in starts if i not in blocked] + [len(doc)]
     spaces = doc.to_array("SPACY").tolist()
     sizes = [byte_size(word) + space for word, space in zip(words, spaces, strict=True)]
@@ -67,7 +66,7 @@ def sentence_around(span: Span) -> Span:
     """The sentence of a span, fit to quote. Only the tokens near it are read."""
     doc = span.doc
     first, last = max(span.start - _NEAR, 0), min(span.end + _NEAR, len(doc))
-    cuts = [first + i for i in _sentence_starts([token.text for token in doc[first:last]])]
+    cuts = [first + i for i in sentence_starts([token.text for token in doc[first:last]])]
     start = max((cut for cut in cuts if cut <= span.start), default=first)
     end = min((cut for cut in cuts if cut >= span.end), default=last)
     return doc[slice(*quotable(doc, (start, end), (span.start, span.end)))]
@@ -85,24 +84,6 @@ def quotable(doc: Doc, tokens: Range, keep: Range) -> Range:
 
 def byte_size(text: str) -> int:
     return len(text.encode("utf-8", "replace"))
-
-
-def _sentence_starts(words: list[str]) -> Iterator[int]:
-    start, ended, new_line = 0, False, False
-    for i, word in enumerate(words):
-        # Closing quotes and emoji stay with the sentence that they follow.
-        if word[0].isalnum() or any(map(str.isalnum, word)):
-            # A line that goes on in lower case was only wrapped.
-            if ended or (new_line and not word[0].islower()):
-                start = i
-                yield i
-            ended = new_line = False
-        elif "\n" in word:
-            new_line = True
-            ended = ended or word.count("\n") > 1
-        elif _SENTENCE_END.fullmatch(word):
-            # "And the service? Dreadful." has its verdict in the answer.
-            ended = ended or word != "?" or i - start > _SHORT_QUESTION
 
 
 def _windows(

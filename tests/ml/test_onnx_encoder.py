@@ -111,6 +111,11 @@ def test_unsigned_weights_give_the_same_states(minilm, encoder, sentences, monke
     assert_same(OnnxEncoder(minilm)(sentences), encoder(sentences))
 
 
+def test_seven_bit_weights_do_not_overflow_and_stay_close_to_float32(minilm, sentences):
+    pairs = zip(sentences, OnnxEncoder(minilm, weight_bits=7)(sentences), strict=True)
+    assert max(relative_error(minilm, sentence, states) for sentence, states in pairs) < 0.1
+
+
 def test_threads_share_an_encoder(encoder, sentences):
     short = sentences[:-1]
     with ThreadPoolExecutor(4) as pool:
