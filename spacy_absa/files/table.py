@@ -13,7 +13,7 @@ from .nesting import unnest
 from .packed import ZIP, unpack
 from .parquet import read_parquet
 from .rows import Row, Table
-from .text import SURROGATE, detect_encoding, open_text
+from .text import NOT_TEXT, SURROGATE, detect_encoding, open_text
 from .values import encodable_name
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
@@ -97,7 +97,7 @@ def _open_text(
     with open_text(path, encoding) as text:
         head = text.read(4096)
     if head.startswith("%PDF-") or len(_CONTROL.findall(head)) > 2 + len(head) / 50:
-        raise ValueError("This is not text, a workbook or Parquet.")
+        raise ValueError(NOT_TEXT)
     if _is_page(head, suffix):
         return read_html(path, encoding, expected, sheet)
     _check_no_sheet(sheet)

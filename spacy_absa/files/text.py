@@ -1,12 +1,11 @@
 """Turns a file's bytes into text, whatever saved it."""
 
-import codecs
 import io
 import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -16,13 +15,12 @@ from .packed import open_bytes
 SURROGATE = re.compile("[\ud800-\udfff]")
 MAX_LINE = 10_000_000
 MAX_WHOLE_FILE = 250_000_000
+NOT_TEXT = "This is not text, a workbook or Parquet."
 
 _ENCODINGS = [
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030"),
 ]
-# Below this, chardet is often wrong about English: it takes "It’s fine" for Mac Roman.
-_MIN_CONFIDENCE = 0.05
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -75,24 +73,17 @@ def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
 
 
 def detect_encoding(path: Path) -> str:
-    with open_bytes(path) as stream:
-        data = stream.read(4096)
-        # UTF-16 and UTF-32 show at once, by their zeros. A first accent may be far down the file.
-        if b"\0" not in data:
-            stream.seek(0)
-            pieces = iter(partial(stream.readline, 2**16), b"")
-            lines = list(islice(filterfalse(bytes.isascii, pieces), 200))
-            if data.startswith(codecs.BOM_UTF8) or _is_mostly_utf8(lines):
-                return "utf-8"
-            data = b"".join(lines)[:200_000]
     import chardet
 
-    guess = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)
-    is_sure = guess["confidence"] >= _MIN_CONFIDENCE
-    return (guess["encoding"] or "utf-8").lower() if is_sure else "windows-1252"
+    data = _sample(path)
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
+    if found is None:
+        raise ValueError(NOT_TEXT)
+    return found.lower()
 
 
-def _is_mostly_utf8(lines: list[bytes]) -> bool:
-    """chardet takes UTF-8 with one damaged byte for a code page, which would garble every row."""
-    damaged = sum(bool(SURROGATE.search(line.decode("utf-8", "surrogateescape"))) for line in lines)
-    return 2 * damaged <= len(lines)
+def _sample(path: Path) -> bytes:
+    """64 KB of the file. Plain ASCII is passed over, since the first accent may be far down."""
+    with open_bytes(path) as stream:
+        blocks = iter(partial(stream.read, 1024), b"")
+        return b"".join(islice((b for b in blocks if not b.isascii() or b"\0" in b), 64))
