@@ -1,28 +1,34 @@
-"""A rough test for text that an English model cannot read."""
+"""Guesses the language of a text that is not English."""
 
-import re
+from functools import cache
+from typing import Any
 
-_WORD = re.compile(r"[^\W\d_]+")
-_NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
-_ENGLISH = """
-    the and is are was were it its this that with for not but very of to my we they you have had
-    be at on so too all good great bad nice will would
-"""
-# Common words of other languages in Latin letters, less those that English reviews use too.
-_FOREIGN = """
-    el los las una muy pero que y es está por para con del lo de en la le les est et très pas une
-    des du je nous mais avec il di che non molto è sono per ma um uma muito não foi com bom der das
-    und ist nicht sehr ein eine mit ich wir aber zu auch het een niet zeer heel van och att är inte
-    og ikke det nie się jest bardzo ve bir çok bu yang dan tidak ini sangat hai nahi bahut tha
-"""
-_ENGLISH_WORDS = frozenset(_ENGLISH.split())
-_FOREIGN_WORDS = frozenset(_FOREIGN.split())
+from . import english
+
+_SAMPLE = 300
+# Short English, such as "too gud", looks up to 70 times likelier in another language.
+_MIN_ODDS = 80
+_NO_LANGUAGE = "zxx"
+
+
+def foreign_language(text: str) -> str | None:
+    """A code such as "de". None for English, and where the text is too short to tell."""
+    words = english.words(text[:_SAMPLE])
+    # Loading the identifier takes most of a second and 120 MB, which plain English is spared.
+    if 6 * sum(word in english.COMMON for word in words) >= len(words):
+        return None
+    ranked = dict(_identifier().rank(text[:_SAMPLE]))
+    best = next(iter(ranked))
+    sure = ranked[best] > _MIN_ODDS * ranked[english.LANGUAGE] and best != _NO_LANGUAGE
+    return best if sure and any(map(str.isalpha, "".join(words))) else None
 
 
 def looks_foreign(text: str) -> bool:
-    start = text[:200].lower()
-    words = _WORD.findall(start)
-    if not start.isascii() and 2 * len(_NOT_LATIN.findall(start)) > sum(map(len, words)):
-        return True
-    foreign = len(_FOREIGN_WORDS.intersection(words))
-    return foreign > max(1, len(_ENGLISH_WORDS.intersection(words)))
+    return foreign_language(text) is not None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

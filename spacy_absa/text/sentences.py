@@ -54,6 +54,9 @@ class Sentences:
                 self._starts.append(start)
                 self._ends.append(end)
 
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return zip(self._starts, self._ends, strict=True)
+
     def around(self, start: int, end: int) -> tuple[int, int]:
         """A range, widened to the sentences that it touches."""
         first = bisect_right(self._starts, start) - 1

@@ -1,0 +1,145 @@
+"""The English words that the package knows. Patterns expect `words`, joined by spaces."""
+
+import re
+
+LANGUAGE = "en"
+
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def words(text: str) -> list[str]:
+    """In lower case, and without apostrophes: "can't" is `cant`."""
+    return _WORD.findall(re.sub("['’`]", "", text).lower())
+
+
+def heading_words(heading: str) -> list[str]:
+    return words(_CAMEL.sub(" ", heading[:500]))
+
+
+def _set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+# Common in English reviews, and no word of another language that is common in reviews.
+COMMON = _set(
+    """the and it its this that with but very they you have were our from there would not too
+    good great nice"""
+)
+# The marks that Google puts between a review and its translation.
+TRANSLATED, ORIGINAL = "(Translated by Google)", "(Original)"
+
+# Headings of columns
+
+TEXT_WORDS = ("text", "review", "reviews", "comment", "comments", "feedback", "body", "content")
+TEXT_NAMES = (
+    *TEXT_WORDS,
+    *(f"review {word}" for word in ("text", "body", "content", "comment")),
+    *("message", "sentence", "tweet", "verbatim"),
+)
+SIDE_NAMES = ("pros", "cons", "dislikes")
+TEXT_HEADING = re.compile(rf"({'|'.join(TEXT_WORDS)}|\bopinion|\btestimonial)$")
+# These only happen to end in a word for text.
+FALSE_TEXT_HEADING = re.compile(r"\b(context|pretext|previews?|(no|some|any|every|anti)body)$")
+_BUSINESS = "owners?|developers?|dev|management|managers?|business|host|seller|vendor|company|"
+_BUSINESS += "merchant|brand|store|shop|hotel|property|restaurant|staff|agent|admin|support|our"
+REPLY_HEADING = re.compile(
+    rf"""repl(y|ies)\b | \breply | \b({_BUSINESS})\ ?(responses?|answers?)\b
+    | \b(response|answer)\ (from|by|of)\ (the\ )?({_BUSINESS})\b
+    | \b(response|answer)\ to\ (the\ )?(review|customer|guest)
+    | \b(owner|developer|host|seller)\ (comments?|message|text)\b""",
+    re.VERBOSE,
+)
+# These may hold the reviews, but their names do not make it likelier.
+INSIDER_HEADING = re.compile(r"\b(internal|staff|agent|admin|moderator|manager|response|answer)\b")
+LABEL_HEADING = re.compile(
+    r"""\b(names?|username|ids?|uuid|url|link|email|address|author|reviewer|user|customer|guest
+    |product|item|sku|categor(y|ies)|tags|location|branch|date|time|timestamp|agent)$""",
+    re.VERBOSE,
+)
+TITLE_HEADING = re.compile(r"((review|comment|feedback) ?)?(title|summary|headline|subject)")
+QUESTION_START = _set("what how why which where please tell describe any is do did")
+REPLY_START = re.compile(
+    r"""(dear|hi|hello)\b | thanks?\ (you\ )?(so\ much\ |very\ much\ )?(for|\w+\ for)
+    \ (your\ (\w+\ )?(review|feedback|comment|rating|words)|taking|sharing|letting|writing|choosing)
+    | we(re|\ are)?\ (\w+\ )?(sorry|apologi[sz]e|appreciate\ your|glad\ (you|to|that))""",
+    re.VERBOSE,
+)
+CHOICES = _set("yes no y n true false positive negative neutral")
+
+_NOTE = r"( (review|comment|feedback|text|point|aspect|thing)s?)*"
+_ASKED = r"(what|which|anything|something|one thing|things?|areas?)\b.*"
+COMPLAINTS_HEADING = re.compile(
+    rf"""((review|the|main|top|any)\ )?
+      (cons|dislikes?|disliked|negatives?|bad|complaints?|disadvantages|downsides|drawbacks
+      |weaknesses|lowlights|improvements?|to\ improve|(least\ liked|liked\ least))(?-x:{_NOTE})
+    | .*\b(suggestions?|ideas?|areas?|room)\ (\w+\ ){{0,3}}(for|of|to)\ improve(ment)?s?\b.*
+    | .*\b(?-x:{_ASKED})\b(improve[d]?|improvements?|(do|done|be|been|make\ .*)\ better|dislike[d]?
+      |(do|done)\ differently|(you|we)\ change|least|worst|went\ wrong|disappoint\w*|frustrat\w*
+      |(not|didnt|dont)\ (you\ )?(like|enjoy|(go|work)\ (so\ )?well)
+      |was\ (bad|not\ (so\ )?good))\b.*
+    | .*\bhow\ (\w+\ )?(to|could|can|should|might|would)\ (\w+\ ){{0,4}}
+      (improve[d]?|(do|done|be)\ better|make\ .*better)\b.*
+    | .*\b(worst|least\ favou?rite)\ (thing|part)s?\b.*""",
+    re.VERBOSE,
+)
+PRAISE_HEADING = re.compile(
+    rf"""((review|the|main|top|any)\ )?
+      (pros|likes?|liked|positives?|good|praise|compliments?|advantages|upsides|strengths
+      |highlights|(most\ liked|liked\ most))(?-x:{_NOTE})
+    | .*\b(?-x:{_ASKED})\b((?<!would\ )(?<!not\ )(?<!nt\ )you\ (most\ |particularly\ )?
+      (like|liked|love|loved|enjoy|enjoyed)(?!\ (to|us|least|the\ least)\b)
+      |(?<!not\ )(went|worked|works|did|do|doing|done)\ (\w+ly\ )?well|(was|is)\ (good|great)
+      |the\ best)\b.*
+    | .*\b(best|(?<!least\ )favou?rite)\ (thing|part)s?\b.*""",
+    re.VERBOSE,
+)
+# A question that asks for either side has none.
+EITHER_SIDE = re.compile(r"\b(like|liked|good|well|best)\b.*\b(or|and)\b.*\b(not|dis|bad|didnt)")
+
+# Answers to a survey
+
+BLANK_ANSWER = re.compile(r"n ?a|nil|none|nothing|no (comments?|answer|negative|positive)|null")
+NO = _set("no none non nothing nowt nil na n nope not cant cannot couldnt dont unsure nada idk")
+# With a word of NO, any run of these says that there is nothing to say.
+FILLER = NO | _set(
+    """a about absolutely add all am an answer any anything applicable as at be been better bad can
+    change changed come comes comment comments complain complaint complaints con cons could
+    dislike dislikes do done else especially far fault faults for from further had has have here
+    honest honestly i idea ideas im improve improved improvement improvements in is issue issues
+    it know like lot major me mention mind moment more much my need needed needs negative
+    negatives now of on opinion particular particularly positive positives present pro problem
+    problems pros real really report right say see so special specific suggest suggestion
+    suggestions sure thank thanks that the there theres thing things think this time to us was
+    we were what whatsoever which would yet you"""
+)
+# These words judge wherever they stand, unlike "long", "cheap" or "quiet".
+PRAISING = _set(
+    """amazing awesome beautiful best brilliant caring comfortable courteous delicious delighted
+    efficient enjoyed excellent exceptional fab fabulous fantastic faultless fine friendly good
+    grateful great happy helpful impressed kind liked love loved lovely marvellous nice
+    outstanding perfect pleasant pleased polite professional prompt recommend satisfactory
+    satisfied spotless super superb thank thanks wonderful"""
+)
+BLAMING = _set(
+    """abysmal appalling avoid awful bad broken dirty disappointed disappointing disgraceful
+    disgusting dreadful filthy hate hated horrendous horrible lack pathetic poor rubbish rude
+    shocking terrible unacceptable uncomfortable unfriendly unhappy unhelpful useless waste worse
+    worst"""
+)
+MIDDLING = _set("ok okay alright average fine")
+# With one of these, an answer is a clause that says something, rather than the name of a thing.
+VERBS = _set("am is are was were isnt arent wasnt werent has had did didnt i im we they it very")
+NEGATIONS = _set("no not never nothing cant cannot couldnt")
+# "Friendlier staff" and "be more polite" ask for what is missing.
+REQUEST = re.compile(
+    r"""^(please\ |maybe\ |perhaps\ |just\ |to\ )?
+      (be|get|have|make|add|give|provide|offer|try|listen|reduce|improve|increase|arrive|come)\b
+    | \b(more|less|fewer|better|should|could|needs?|wish|would\ (be|have|like|help)|\w{3,}lier
+      |(quick|fast|soon|short|long|bigg|larg|clean|clear|cheap|low|high|nic|easi|kind)er)\b""",
+    re.VERBOSE,
+)
+
+# These say nothing about what a topic is.
+NOT_A_SUBJECT = _set("it this that they them one ones thing things stuff everything lot")
+AND = "and"
