@@ -1,17 +1,21 @@
-"""Adds a column of aspects to a Spark DataFrame."""
+"""Adds a column of aspects or of statements to a Spark DataFrame."""
 
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
 from uuid import uuid4
 from zipfile import ZipFile
 
-from .analysis.extract import Aspects, check_length, extract_aspects
+from .analysis.extract import check_length, extract
+from .analysis.extractor import GivenTopics, Loaded, load_topics
 from .analysis.jobs import BATCH_REVIEWS
+from .analysis.schema import Findings
+from .text.topics import Topics
 
 try:
     import pyarrow as pa
@@ -21,6 +25,7 @@ try:
     from pyspark.sql.pandas.types import to_arrow_type
     from pyspark.sql.types import (
         ArrayType,
+        DataType,
         DoubleType,
         IntegerType,
         MapType,
@@ -34,23 +39,9 @@ except ImportError as error:
         f"spacy_absa.spark needs its extra: pip install 'spacy-absa[spark]' ({error})"
     ) from error
 
-if TYPE_CHECKING:
-    from spacy.language import Language
+__all__ = ["add_aspects", "add_statements"]
 
-__all__ = ["add_aspects"]
-
-_SPAN = [
-    StructField("text", StringType()),
-    StructField("start", IntegerType()),
-    StructField("end", IntegerType()),
-]
-_VERDICT = [
-    StructField("polarity", StringType()),
-    StructField("confidence", DoubleType()),
-    StructField("scores", MapType(StringType(), DoubleType())),
-    StructField("opinions", ArrayType(StructType(_SPAN))),
-]
-_ASPECTS = ArrayType(StructType(_SPAN + _VERDICT))
+_PLAIN_TYPES = {str: StringType(), int: IntegerType(), float: DoubleType()}
 
 
 @dataclass(frozen=True)
@@ -73,18 +64,59 @@ def add_aspects(
     A null or empty text gets an empty array. `model` is a folder or a pipeline package on the
     driver, which is read now and sent to the executors, or "default" for the bundled model.
     """
+    return _add(frame, text_column, output_column, model, "aspects", None)
+
+
+def add_statements(
+    frame: DataFrame,
+    text_column: str = "text",
+    *,
+    output_column: str = "statements",
+    model: str | Path = "default",
+    topics: GivenTopics | None = None,
+) -> DataFrame:
+    """As `add_aspects`, with each text's `Statement.to_dict()`s.
+
+    `topics` is a dict of names and example words, or the path of a topics file on the driver.
+    """
+    return _add(frame, text_column, output_column, model, "statements", load_topics(topics))
+
+
+def _spark_type(hint: Any) -> DataType:
+    """Every Spark type allows nulls, so `X | None` is `X`."""
+    if is_typeddict(hint):
+        hints = get_type_hints(hint)
+        return StructType([StructField(name, _spark_type(own)) for name, own in hints.items()])
+    inner = [_spark_type(own) for own in get_args(hint) if own is not type(None)]
+    if get_origin(hint) is list:
+        return ArrayType(inner[0])
+    if get_origin(hint) is dict:
+        return MapType(inner[0], inner[1])
+    return inner[0] if inner else _PLAIN_TYPES[hint]
+
+
+def _add(
+    frame: DataFrame,
+    text_column: str,
+    output_column: str,
+    model: str | Path,
+    key: Literal["aspects", "statements"],
+    topics: Topics | None,
+) -> DataFrame:
     texts = _text_column(frame, text_column)
     if output_column.lower() in map(str.lower, frame.columns):
         raise ValueError(
             f"The DataFrame already has a column {output_column!r}. Give another `output_column`."
         )
     shipped = None if model == "default" else _ship(frame.sparkSession, model)
+    kind = _spark_type(get_type_hints(Findings)[key])
 
-    def aspects(batch: pa.Array) -> pa.Array:
-        return _judge(shipped, batch)
+    def verdicts(batch: pa.Array) -> pa.Array:
+        found = [findings[key] for findings in _judge(shipped, topics, batch)]
+        return pa.array(found, to_arrow_type(kind))
 
     # Otherwise Spark copies the call into a later filter or `explode`, and runs the model twice.
-    judge = arrow_udf(aspects, _ASPECTS).asNondeterministic()  # type: ignore[call-overload]
+    judge = arrow_udf(verdicts, kind).asNondeterministic()  # type: ignore[call-overload]
     # As bytes, because Spark lets a string hold broken UTF-8, which Arrow would not decode.
     return frame.withColumn(output_column, judge(texts.cast("string").cast("binary")))
 
@@ -111,23 +143,21 @@ def _ship(spark: SparkSession, model: str | Path) -> _Shipped:
 
 # Spark keeps its Python workers from task to task, and one query may use several models.
 @lru_cache(maxsize=4)
-def _load(shipped: _Shipped | None) -> "Language":
+def _load(shipped: _Shipped | None) -> Loaded:
     from .pipeline.loading import load_pipeline
 
     if shipped is None:
-        return load_pipeline()
+        return Loaded(load_pipeline())
     with TemporaryDirectory() as folder, ZipFile(BytesIO(shipped.archive.value)) as archive:
         archive.extractall(folder)
-        return load_pipeline(folder)
+        return Loaded(load_pipeline(folder))
 
 
-def _judge(shipped: _Shipped | None, batch: pa.Array) -> pa.Array:
+def _judge(shipped: _Shipped | None, topics: Topics | None, batch: pa.Array) -> Iterator[Findings]:
     texts = [(text or b"").decode("utf-8", "replace") for text in batch.to_pylist()]
     # Before any work, since Spark tries a failed task again, in a new worker.
     for text in texts:
         check_length(text)
-    found: list[Aspects] = []
     # Spark's batches hold 10,000 rows, whose Docs need not be in memory together.
     for start in range(0, len(texts), BATCH_REVIEWS):
-        found += extract_aspects(_load(shipped), texts[start : start + BATCH_REVIEWS])
-    return pa.array(found, to_arrow_type(_ASPECTS))
+        yield from extract(_load(shipped).using(topics), texts[start : start + BATCH_REVIEWS])

@@ -18,8 +18,8 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 from tiny import TEXTS, embedded, labelled_verdicts, overfit, pipeline
 
-from spacy_absa.analysis.extract import MAX_CHARACTERS, extract_aspects
-from spacy_absa.spark import add_aspects
+from spacy_absa.analysis.extract import MAX_CHARACTERS, extract
+from spacy_absa.spark import add_aspects, add_statements
 
 ODD_TEXTS = [None, "", " \n", "😀 The <b>pizza</b> was “great” &amp; the waiter was rude."]
 REVIEWS = [*TEXTS, *ODD_TEXTS] * 4
@@ -58,16 +58,16 @@ def to_frame(spark, texts, partitions=4):
     return spark.range(0, len(texts), 1, partitions).withColumn("text", text)
 
 
-def assert_same_as_one_process(rows, nlp, texts):
+def assert_same_as_one_process(rows, nlp, texts, key="aspects"):
     rows = sorted((row.asDict(recursive=True) for row in rows), key=lambda row: row["id"])
     assert [(row["id"], row["text"]) for row in rows] == list(enumerate(texts))
-    expected = extract_aspects(nlp, texts)
+    expected = [found[key] for found in extract(nlp, [text or "" for text in texts])]
     assert any(expected)
     for aspects in expected:
         for aspect in aspects:
-            for key in ("confidence", "scores"):
-                aspect[key] = pytest.approx(aspect[key], abs=1e-4)
-    assert [row["aspects"] for row in rows] == expected
+            for name in ("confidence", "scores"):
+                aspect[name] = pytest.approx(aspect[name], abs=1e-4)
+    assert [row[key] for row in rows] == expected
 
 
 def test_results_equal_one_process_and_empty_texts_keep_their_rows(spark, bundled):
@@ -84,6 +84,14 @@ def test_results_equal_one_process_and_empty_texts_keep_their_rows(spark, bundle
     rows = result.collect()
     assert_same_as_one_process(rows, bundled, REVIEWS)
     assert [row.aspects for row in rows if not row.text] == [[]] * 8
+
+
+def test_statements_have_own_topics_only_where_they_were_asked_for(spark, bundled):
+    texts = ["The pizza was delicious. Never again!", None]
+    frame = to_frame(spark, texts, 1)
+    [row, _] = add_statements(frame, topics={"Baking": ["pizza"]}).collect()
+    assert (row.statements[0].aspect.text, row.statements[0].topic) == ("pizza", "Baking")
+    assert_same_as_one_process(add_statements(frame).collect(), bundled, texts, "statements")
 
 
 def test_a_worker_loads_the_model_once(spark):
@@ -137,7 +145,7 @@ def test_odd_columns_and_broken_utf8(spark, bundled):
         add_aspects(frame, name, output_column="found").select("found").collect()[0]
         for name in ("review.text", "post.body", "NULL")
     ]
-    (aspects,) = extract_aspects(bundled, [broken.decode("utf-8", "replace")])
+    aspects = extract(bundled, [broken.decode("utf-8", "replace")])[0]["aspects"]
     expected = [(aspect["text"], aspect["start"]) for aspect in aspects]
     assert expected
     assert [[(a.text, a.start) for a in row.found] for row in rows] == [expected, expected, []]

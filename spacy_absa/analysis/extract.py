@@ -1,44 +1,51 @@
-"""From raw texts to their aspects, as plain JSON."""
+"""From raw texts to their aspects and statements, as plain JSON."""
 
-import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from ..files.text import SURROGATE
-from ..text.edits import Cleaned
-from ..text.markup import clean
+from .answers import Side, is_non_answer, take_side
+from .readable import readable
+from .schema import Findings, Statement, Words
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 # About 18,000 words: far more than any real review.
 MAX_CHARACTERS = 100_000
-
-# Control characters and no-break spaces, which would be tokens or stick to words.
-_SPACE_LIKE = re.compile("[\x00-\x08\x0e-\x1f\xa0\u2007\u202f]")
-
-Aspects = list[dict[str, Any]]
+# At four bytes each, this many fit the longest aspect that the pipe takes.
+_TOPIC_CHARACTERS = 120
 
 
-def extract_aspects(nlp: "Language", texts: Iterable[str | None]) -> list[Aspects]:
-    """Each text's `AspectPolarity.to_dict()`s; none for an empty or missing text.
+def extract(
+    nlp: "Language", texts: Sequence[str], sides: Sequence[Side | None] | None = None
+) -> list[Findings]:
+    """What each text says. `sides` has the side of the question that each answers, if any.
 
     The model sees no HTML, and offsets point into the texts as given. The words of a batch are
     forgotten afterwards, so threads must not share `nlp`.
     """
-    originals = [text or "" for text in texts]
-    for text in originals:
+    for text in texts:
         check_length(text)
-    cleaned = [clean(_readable(text)) for text in originals]
+    sides = sides or [None] * len(texts)
+    cleaned = [readable(text) for text in texts]
+    read = [
+        "" if is_non_answer(each.text, side) else each.text
+        for each, side in zip(cleaned, sides, strict=True)
+    ]
     with nlp.memory_zone():
-        found = [
-            [aspect.to_dict() for aspect in doc._.aspect_polarities]
-            for doc in nlp.pipe(each.text for each in cleaned)
+        found = [_findings(doc) for doc in nlp.pipe(read)]
+        added = [
+            statement
+            for text, findings, side in zip(read, found, sides, strict=True)
+            if side
+            for statement in take_side(text, findings, side)
         ]
-    for original, each, aspects in zip(originals, cleaned, found, strict=True):
-        for aspect in aspects:
-            for span in (aspect, *aspect["opinions"]):
-                _point_into(original, each, span)
+        _give_topics(nlp, added)
+    for text, each, findings in zip(texts, cleaned, found, strict=True):
+        for words in _all_words(findings):
+            start, end = each.original_range(words["start"], words["end"])
+            words["text"], words["start"], words["end"] = text[start:end], start, end
     return found
 
 
@@ -50,11 +57,28 @@ def check_length(text: str) -> None:
         )
 
 
-def _readable(text: str) -> str:
-    """A text of the same length, without what would trip the tokenizer."""
-    return _SPACE_LIKE.sub(" ", SURROGATE.sub("\ufffd", text))
+def _findings(doc: "Doc") -> Findings:
+    return {
+        "aspects": [aspect.to_dict() for aspect in doc._.aspect_polarities],
+        "statements": [statement.to_dict() for statement in doc._.statements],
+    }
 
 
-def _point_into(original: str, cleaned: Cleaned, span: dict[str, Any]) -> None:
-    start, end = cleaned.original_range(span["start"], span["end"])
-    span.update(text=original[start:end], start=start, end=end)
+def _give_topics(nlp: "Language", statements: list[Statement]) -> None:
+    """The pipe places words in which it found nothing, once they are given as an aspect."""
+    from ..pipeline.stored import SPANS_KEY
+
+    docs = [nlp.make_doc(statement["text"][:_TOPIC_CHARACTERS]) for statement in statements]
+    for doc in docs:
+        doc.spans[SPANS_KEY] = [doc[:]]
+    for statement, doc in zip(statements, nlp.pipe(docs), strict=True):
+        statement["topic"] = next((each.topic for each in doc._.statements), None)
+
+
+def _all_words(findings: Findings) -> Iterator[Words]:
+    for aspect in findings["aspects"]:
+        yield from (aspect, *aspect["opinions"])
+    for statement in findings["statements"]:
+        yield from (statement, *statement["opinions"])
+        if statement["aspect"]:
+            yield statement["aspect"]

@@ -8,24 +8,35 @@ _BUNDLED = Path(__file__).parent.parent / "weights"
 
 
 def model_digest(model: str) -> str:
-    """A hash of the files of a pipeline folder, a pipeline package or "default"."""
+    """A hash of the files of a pipeline folder, a pipeline package or a bundled model."""
     digest = hashlib.sha256()
+    if model != "default" and not _own_files(model):
+        digest.update(model.encode("utf-8", "replace"))
     for path in _model_files(model):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
+def model_stamp(model: str) -> tuple[tuple[Path, int], ...]:
+    """Changes whenever the model's files are written, and is quick to take."""
+    return tuple((path.absolute(), path.stat().st_mtime_ns) for path in _model_files(model))
+
+
 def _model_files(model: str) -> list[Path]:
     if model == "default":
-        return sorted(_BUNDLED.glob("*.msgpack"))
+        return [_BUNDLED / "model.msgpack"]
+    return _own_files(model) or sorted(_BUNDLED.rglob("*.msgpack"))
+
+
+def _own_files(model: str) -> list[Path]:
     folder = Path(model)
     if model.isidentifier() and (spec := find_spec(model)) and spec.origin:
         # As in `spacy.load`, a package wins over a folder of the same name.
         configs = Path(spec.origin).parent.glob("*/config.cfg")
         folder = next((config.parent for config in configs), folder)
     if not (folder / "config.cfg").is_file():
-        # Loading it will say what is wrong.
+        # A bundled model's name, or a mistake that loading will report.
         return []
     # Each pipe has a folder. Files beside them, such as results, are no part of the model.
     files = [folder / "config.cfg", folder / "tokenizer", *sorted(folder.glob("*/**/*"))]

@@ -11,12 +11,12 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
 
-from .extract import Aspects
+from .answers import Side
+from .extractor import Extractor
+from .schema import Findings
 from .source import Review
 
-# With several jobs it is pickled for every batch, so it should load its model once a process.
-Extract = Callable[[list[str]], list[Aspects]]
-Judged = list[tuple[Review, Aspects]]
+Judged = list[tuple[Review, Findings]]
 
 BATCH_REVIEWS = 64
 BATCH_CHARACTERS = 50_000
@@ -34,6 +34,16 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def usable_jobs(jobs: int, gpu_id: int, say: Callable[[str], None]) -> int:
+    if jobs < 1:
+        raise ValueError("`jobs` must be 1 or more.")
+    if jobs > 1 and gpu_id >= 0:
+        raise ValueError("`jobs` is for the CPU. Leave it out with `gpu_id`.")
+    if jobs > (cores := usable_cores()):
+        say(f"Using `jobs={cores}`, the number of cores.")
+    return min(jobs, cores)
+
+
 def threads_per_job(jobs: int) -> int:
     """An equal share of the cores, and no more than the user's own OMP_NUM_THREADS."""
     share = usable_cores() // jobs
@@ -41,15 +51,17 @@ def threads_per_job(jobs: int) -> int:
     return max(1, min(share, int(asked)) if asked.isdecimal() else share)
 
 
-def judge(reviews: Iterable[Review], extract: Extract, jobs: int) -> Generator[Judged, None, None]:
+def judge(
+    reviews: Iterable[Review], extract: Extractor, jobs: int
+) -> Generator[Judged, None, None]:
     if jobs == 1:
         for batch in _batches(reviews):
-            yield _paired(batch, extract([review.text for review in batch]))
+            yield _paired(batch, extract(*_asked(batch)))
         return
     # A fork would inherit the parent's threads' locks, and the lock on the unfinished results.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(jobs, context, _prepare_worker, (threads_per_job(jobs),))
-    pending: deque[tuple[list[Review], Future[list[Aspects]]]] = deque()
+    pending: deque[tuple[list[Review], Future[list[Findings]]]] = deque()
 
     def oldest() -> Judged:
         batch, future = pending.popleft()
@@ -57,20 +69,27 @@ def judge(reviews: Iterable[Review], extract: Extract, jobs: int) -> Generator[J
 
     try:
         for batch in _batches(reviews):
-            pending.append((batch, pool.submit(extract, [review.text for review in batch])))
+            pending.append((batch, pool.submit(extract, *_asked(batch))))
             # `pool.map` would read the whole input first.
             if len(pending) > 2 * jobs:
                 yield oldest()
         while pending:
             yield oldest()
     except BrokenProcessPool:
-        raise OSError("A job was killed, perhaps for lack of memory. Try fewer --jobs.") from None
+        raise OSError(
+            "A job ended early, perhaps for lack of memory: try fewer `jobs`. In a script, start "
+            "the work under `if __name__ == '__main__':`."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _paired(batch: Sequence[Review], aspects: Sequence[Aspects]) -> Judged:
-    return list(zip(batch, aspects, strict=True))
+def _asked(batch: Sequence[Review]) -> tuple[list[str], list[Side | None]]:
+    return [review.text for review in batch], [review.side for review in batch]
+
+
+def _paired(batch: Sequence[Review], findings: Sequence[Findings]) -> Judged:
+    return list(zip(batch, findings, strict=True))
 
 
 def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:

@@ -17,11 +17,13 @@ class Journal:
     def __init__(self, target: Path, file: BinaryIO) -> None:
         self.path, self._settings = journal_paths(target)
         self._file = file
-        self.rows = self._size = 0
+        # Lines, of which a row of the input has one for each column that is read.
+        self.rows = self._size = last = 0
         file.seek(0)
         for line in file:
-            if not _is_result(line, self.rows + 1):
+            if not (row := _row_of(line)) or row - last not in (0, 1):
                 break
+            last = row
             self.rows += 1
             self._size += len(line)
 
@@ -38,12 +40,14 @@ class Journal:
             saved = json.loads(self._settings.read_text("utf-8"))
         except (FileNotFoundError, ValueError):
             raise ValueError(
-                f"Cannot resume: {self._settings} is missing or damaged. Run without --resume."
+                f"Cannot resume: {self._settings} is missing or damaged. Run without `resume`."
             ) from None
+        # An earlier version marked an option's name in another way.
+        saved = {what.strip("-`"): value for what, value in saved.items()}
         for what, value in settings.items():
-            if saved.get(what) != value:
+            if saved.get(what.strip("`")) != value:
                 raise ValueError(
-                    f"Cannot resume: {what} has changed. Run without --resume to start again."
+                    f"Cannot resume: {what} has changed. Run without `resume` to start again."
                 )
         self._file.truncate(self._size)
 
@@ -94,11 +98,11 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _is_result(line: bytes, row: int) -> bool:
+def _row_of(line: bytes) -> int | None:
     try:
-        return line.endswith(b"\n") and json.loads(line)["row"] == row
+        return int(json.loads(line)["row"]) if line.endswith(b"\n") else None
     except (ValueError, KeyError, TypeError):
-        return False
+        return None
 
 
 def _lock(file: BinaryIO, target: Path) -> None:

@@ -1,34 +1,45 @@
-"""A run from a source of reviews to finished results."""
+"""A run from a source of reviews to lines of results, in a stream or in a journal."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 from typing import IO
 
 from tqdm import tqdm
 
-from ..files.writers import TABLE_WRITERS, check_fits_cell
-from .aspect_table import aspect_table
-from .jobs import Extract, judge
-from .journal import Journal, open_journal, replacing
-from .precheck import Survey
-from .results import result_line, saved_aspects
-from .source import Source
+from .extractor import Extractor
+from .jobs import judge
+from .journal import Journal
+from .readable import language_of
+from .saved import to_line
+from .schema import Findings, Record
+from .source import Review, Source
 
 # Seconds between updates of the progress in a log file, which keeps them all.
 _LOG_INTERVAL = 10
 
 
+def to_record(review: Review, findings: Findings) -> Record:
+    record: Record = {"row": review.row, "text": review.text, "fields": review.fields, **findings}
+    if review.column is not None:
+        record["column"] = review.column
+    if language := language_of(review.text):
+        record["language"] = language
+    if review.problem:
+        record["warning"] = f"line {review.line}: {review.problem}"
+    return record
+
+
 @dataclass(frozen=True)
 class Run:
     source: Source
-    survey: Survey
-    extract: Extract
+    total: int
+    extractor: Extractor
+    jobs: int
     say: Callable[[str], None]
-    jobs: int = 1
+    shows_progress: bool
 
     def to_streams(self, *streams: IO[bytes]) -> None:
         with closing(self._lines(0)) as batches:
@@ -39,97 +50,65 @@ class Run:
                         stream.writelines(lines)
                         stream.flush()
 
-    @contextmanager
-    def saved(
-        self, target: Path, settings: Mapping[str, object], *, resume: bool, keep: bool
-    ) -> Iterator[Path]:
-        """Run, and give the path of the results as JSON Lines, which lasts until the block ends.
-
-        With `keep`, the results are written to `target`. Otherwise they only wait beside it.
-        `settings` is whatever else must not change before a run is resumed.
-        """
-        suffix = target.suffix.lower()
-        write_table = TABLE_WRITERS.get(suffix) if keep else None
-        if write_table and suffix == ".xlsx":
-            check_fits_xlsx(self.source)
-        # A link keeps pointing at the results, rather than being replaced by them.
-        target = target.resolve()
-        with open_journal(target) as journal:
-            self._fill(journal, settings, resume)
-            if keep and not write_table:
-                journal.finish(target)
-                yield target
-                return
-            with _offering_resume(journal):
-                if write_table:
-                    results = zip(self.source.reviews(), saved_aspects(journal.path), strict=True)
-                    with replacing(target) as draft:
-                        write_table(aspect_table(results, self.survey), draft)
-                yield journal.path
-            journal.finish(None)
-
-    def _fill(self, journal: Journal, settings: Mapping[str, object], resume: bool) -> None:
+    def to_journal(self, journal: Journal, resume: bool) -> None:
         digest = self.source.digest()
-        reading = [self.source.text_column, self.source.table.columns, self.source.options]
-        settings = {"the input": digest, "how the input is read": reading, **settings}
+        settings = {
+            **self.extractor.settings(),
+            "the input": digest,
+            "how the input is read": self.source.reading(),
+        }
         done = journal.rows if resume else 0
+        rows = journal.rows // len(self.source.columns)
         if done:
             journal.resume(settings)
-            self.say(f"Resuming after row {done:,}.")
+            self.say(f"Resuming after row {rows:,}.")
         elif resume:
             self.say("There is no unfinished run to resume. Starting from the first row.")
         elif journal.rows:
-            self.say(f"Replacing an unfinished run of {journal.rows:,} rows, for lack of --resume.")
+            self.say(f"Replacing an unfinished run of {rows:,} rows, for lack of `resume=True`.")
         with closing(self._lines(done)) as batches:
             # A model that fails to load must not cost the work of an earlier run.
             first = next(batches, [])
             if not done:
                 journal.start(settings)
-            with _offering_resume(journal):
+            with self.offering_resume(journal):
                 for lines in chain([first], batches):
                     journal.append(lines)
         if self.source.digest() != digest:
             journal.finish(None)
             raise ValueError(f"{self.source.name} changed during the run. Run it again.")
 
+    @contextmanager
+    def offering_resume(self, journal: Journal) -> Iterator[None]:
+        """Note on whatever stops the block that the work is not lost."""
+        try:
+            yield
+        except BaseException as error:
+            if rows := journal.rows // len(self.source.columns):
+                saved = f"{rows:,} rows are saved in {journal.path}"
+                error.add_note(f"{saved}; add `resume=True` to finish.")
+            raise
+
     def _lines(self, done: int) -> Generator[list[bytes], None, None]:
         reviews = islice(self.source.reviews(), done, None)
         with ExitStack() as stack:
             bar = None
-            for batch in stack.enter_context(closing(judge(reviews, self.extract, self.jobs))):
-                yield [result_line(review, aspects) for review, aspects in batch]
+            for batch in stack.enter_context(closing(judge(reviews, self.extractor, self.jobs))):
+                yield [to_line(to_record(review, findings)) for review, findings in batch]
                 if bar is None:
                     # Started late, so that loading the model does not distort the time left.
-                    bar = stack.enter_context(_progress(done + len(batch), self.survey.reviews))
+                    bar = stack.enter_context(self._progress(done + len(batch)))
                 else:
                     bar.update(len(batch))
 
-
-def check_fits_xlsx(source: Source) -> None:
-    for review in source.reviews():
-        for value in (review.text, *review.fields.values()):
-            check_fits_cell(value, f"{source.name}, line {review.line}")
-
-
-def _progress(done: int, total: int) -> tqdm:
-    return tqdm(
-        total=total,
-        initial=done,
-        unit=" reviews",
-        mininterval=0.1 if sys.stderr.isatty() else _LOG_INTERVAL,
-        miniters=1,
-        smoothing=0.05,
-        disable=done == total,
-    )
-
-
-@contextmanager
-def _offering_resume(journal: Journal) -> Iterator[None]:
-    """Note on whatever stops the block that the work is not lost."""
-    try:
-        yield
-    except BaseException as error:
-        if journal.rows:
-            saved = f"{journal.rows:,} rows are saved in {journal.path}"
-            error.add_note(f"{saved}; add --resume to finish.")
-        raise
+    def _progress(self, done: int) -> tqdm:
+        redraws = sys.stderr.isatty() or "ipykernel" in sys.modules
+        return tqdm(
+            total=self.total,
+            initial=done,
+            unit=" reviews",
+            mininterval=0.1 if redraws else _LOG_INTERVAL,
+            miniters=1,
+            smoothing=0.05,
+            disable=done == self.total or not self.shows_progress,
+        )

@@ -16,7 +16,10 @@ _ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def to_line(record: Record) -> bytes:
-    line = json.dumps({**record, "fields": as_json(record["fields"])}, ensure_ascii=False)
+    # The keys that say where a text is from come first.
+    keys = [key for key in ("row", "column") if key in record]
+    plain = {**dict.fromkeys(keys), **record, "fields": as_json(record["fields"])}
+    line = json.dumps(plain, ensure_ascii=False)
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line).encode() + b"\n"
 
 
@@ -26,8 +29,13 @@ def read_records(path: Path) -> Iterator[Record]:
         raise ValueError(f"{path} is an unfinished run. Finish it with `resume=True`.")
     if not path.exists():
         raise ValueError(f"There is no file {path}.")
+    return records_in(path, detect_encoding(path))
+
+
+def records_in(path: Path, encoding: str = "utf-8") -> Iterator[Record]:
+    """As `read_records`, for a file of our own, which may be unfinished."""
     count = 0
-    with open_text(path, detect_encoding(path)) as lines:
+    with open_text(path, encoding) as lines:
         for number, line in enumerate(lines, 1):
             # Joined files have a byte-order mark at each seam.
             if not (line := line.strip().removeprefix("\ufeff")):

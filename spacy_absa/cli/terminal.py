@@ -1,7 +1,9 @@
 """Everything that the commands print goes through here."""
 
+import ast
 import io
 import re
+import shlex
 import sys
 from functools import cache
 
@@ -9,7 +11,7 @@ from functools import cache
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # A message quotes users' text with `repr`.
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
-_KEYWORD = r"`(?P<keyword>[a-z][a-z0-9_]*)(?:=(?P<value>[^`\n]*))?`"
+_KEYWORD = rf"`(?P<keyword>[a-z][a-z0-9_]*)(?:=(?P<value>(?:{_QUOTED}|[^`\n])*+))?`"
 
 
 def say(message: str) -> None:
@@ -53,6 +55,8 @@ def _as_flag(match: re.Match[str]) -> str:
         return opposite or flag
     if match["value"] in (None, "True"):
         return flag
+    if re.fullmatch(rf"\[{_QUOTED}(, {_QUOTED})*\]", match["value"]):
+        return " ".join(f"{flag} {shlex.quote(each)}" for each in ast.literal_eval(match["value"]))
     return f"{flag} {match['value']}"
 
 

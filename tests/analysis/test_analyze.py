@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from spacy_absa.analysis import jobs
+from spacy_absa.analysis import extractor, jobs
+from spacy_absa.analysis.extractor import Extractor
 from spacy_absa.cli import main
-from spacy_absa.cli.analyze import _MIN_THRESHOLD, Extractor
 from spacy_absa.files.table import open_table
 from spacy_absa.nn.tagging import MIN_THRESHOLD
 from spacy_absa.pipeline.loading import load_pipeline
@@ -69,10 +69,10 @@ def stopped(analyze, monkeypatch):
     extract = Extractor.__call__
 
     def stopped(arguments):
-        def extract_until_last_row(self, texts):
+        def extract_until_last_row(self, texts, sides):
             if len(texts) == 1:
                 raise KeyboardInterrupt
-            return extract(self, texts)
+            return extract(self, texts, sides)
 
         with monkeypatch.context() as patch:
             patch.setattr(jobs, "BATCH_REVIEWS", 2)
@@ -84,7 +84,9 @@ def stopped(analyze, monkeypatch):
 
 def test_every_row_goes_to_standard_output(analyze):
     printed = analyze("in.csv")
-    assert [line | {"aspects": verdicts(line["aspects"])} for line in parsed(printed.out)] == [
+    lines = parsed(printed.out)
+    assert [len(line.pop("statements")) for line in lines] == [2, 0, 2]
+    assert [line | {"aspects": verdicts(line["aspects"])} for line in lines] == [
         {"row": 1, "text": TEXT, "fields": {"shop": "North"}, "aspects": VERDICTS},
         {"row": 2, "text": "", "fields": {"shop": "South"}, "aspects": []},
         {"row": 3, "text": TEXT, "fields": {"shop": "=South"}, "aspects": VERDICTS},
@@ -93,7 +95,7 @@ def test_every_row_goes_to_standard_output(analyze):
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.TSV", "out.xlsx", "out.parquet"])
-def test_tables_have_a_row_for_each_aspect(analyze, name):
+def test_tables_have_a_row_for_each_statement(analyze, name):
     assert analyze(f"in.csv -o {name}").out == ""
     rows = [row.values for row in open_table(Path(name)).rows()]
     found = [(int(row["row"]), row["aspect"] or None, row["shop"].lstrip("'")) for row in rows]
@@ -124,6 +126,9 @@ def test_markup_changes_no_verdict_and_offsets_point_into_the_text_as_given(anal
         assert other["confidence"] == pytest.approx(one["confidence"], abs=1e-4)
         for span in (other, *other["opinions"]):
             assert text[span["start"] : span["end"]] == span["text"]
+    for statement in marked["statements"]:
+        for span in (statement, statement["aspect"], *statement["opinions"]):
+            assert text[span["start"] : span["end"]] == span["text"]
 
 
 def test_a_broken_row_is_named_and_kept(analyze):
@@ -137,7 +142,7 @@ def test_a_broken_row_is_named_and_kept(analyze):
 
 
 def test_a_higher_threshold_finds_fewer_aspects(analyze):
-    assert _MIN_THRESHOLD == MIN_THRESHOLD
+    assert extractor.MIN_THRESHOLD == MIN_THRESHOLD
     assert len(parsed(analyze("in.csv --threshold 1").out)[0]["aspects"]) < len(VERDICTS)
 
 
@@ -261,6 +266,8 @@ def test_resume_refuses_any_change_and_keeps_the_work(analyze, stopped):
     stopped("in.csv -o out.jsonl")
     resume = "in.csv -o out.jsonl --resume"
     analyze(f"{resume} --threshold 0.9", ends="--threshold has changed")
+    Path("topics.txt").write_text("Food")
+    analyze(f"{resume} --topics topics.txt", ends="--topics has changed")
     analyze(f"{resume} --text-column shop", ends="how the input is read has changed")
     analyze("in.csv -o out.jsonl --model gone", ends="No pipeline")
     save([*ROWS[:3], ["=North", TEXT]])
@@ -279,6 +286,49 @@ def test_resume_refuses_a_model_changed_in_place(analyze, stopped):
     analyze("in.csv -o out.jsonl --resume --model mine", ends="the model has changed")
 
 
+@pytest.mark.parametrize("output", ["-o out.jsonl", "-o out.csv", ""])
+def test_when_only_the_report_fails_nothing_is_judged_again(analyze, monkeypatch, output):
+    command = f"in.csv {output} --report report.html"
+    with room_for(10_000):
+        analyze(command, ends="3 rows are saved")
+    assert not output or "terrible" in Path(output.split()[1]).read_text("utf-8")
+    monkeypatch.delattr(Extractor, "__call__")
+    analyze(f"{command} --by shop --resume")
+    assert files() == ["in.csv", *output.split()[1:], "report.html"]
+
+
+def test_topics_and_survey_columns_from_flags(analyze):
+    save([["a", "b", "c"], ["The canteen", "The parking", TEXT]])
+    Path("topics.txt").write_text("Eating: food, canteen\nPeople: service\nCars: parking")
+    flags = "--praise-column a --complaints-column b --text-column c --topics topics.txt"
+    assert [
+        (line["column"], statement["polarity"], statement["topic"])
+        for line in parsed(analyze(f"in.csv {flags}").out)
+        for statement in line["statements"]
+    ] == [
+        ("a", "positive", "Eating"),
+        ("b", "negative", "Cars"),
+        ("c", "positive", "Eating"),
+        ("c", "negative", "People"),
+    ]
+
+
+def test_a_run_that_stops_between_the_columns_of_a_row_is_resumed(analyze, monkeypatch):
+    save([["pros", "cons"], ["The canteen", "The parking"], ["The view", "The stairs"]])
+    monkeypatch.setattr(jobs, "BATCH_REVIEWS", 1)
+    whole = analyze("in.csv")
+    assert "--no-guess-sides turns this off" in whole.err
+    with room_for(len(whole.out) - 20):
+        analyze("in.csv -o out.jsonl", ends="rows are saved")
+    analyze("in.csv -o out.jsonl --resume")
+    assert saved() == parsed(whole.out)
+
+
+def test_a_title_column_is_pointed_out_with_the_flags_that_read_it(analyze):
+    save([["Review title", "Text"], ["Mixed", TEXT]])
+    assert "--text-column 'Review title' --text-column Text reads" in analyze("in.csv").err
+
+
 def test_a_run_without_resume_starts_again(analyze, stopped):
     stopped("in.csv -o out.jsonl")
     save([["text"], ["Hello"]])
@@ -291,9 +341,9 @@ def test_a_run_without_resume_starts_again(analyze, stopped):
 def test_an_input_that_changes_during_the_run_gives_no_results(analyze, monkeypatch):
     extract = Extractor.__call__
 
-    def extract_while_edited(self, texts):
+    def extract_while_edited(self, texts, sides):
         save(ROWS[:2])
-        return extract(self, texts)
+        return extract(self, texts, sides)
 
     monkeypatch.setattr(Extractor, "__call__", extract_while_edited)
     analyze("in.csv -o out.jsonl", ends="changed during the run")

@@ -15,6 +15,7 @@ from spacy_absa.cli.terminal import say, show, with_flags
         ("Try `day_first=False` or `jobs=2`.", "Try --month-first or --jobs 2."),
         ("`by`: there is no column '`date`'.", "--by: there is no column '`date`'."),
         ('No column "it\'s `by`"; see `by`.', 'No column "it\'s `by`"; see --by.'),
+        ("Try `text_column=['a `by`', 'b']`.", "Try --text-column 'a `by`' --text-column b."),
         ("Call `nlp.initialize` or `to_dict`.", "Call `nlp.initialize` or `to_dict`."),
     ],
 )

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_absa.analysis.extract import MAX_CHARACTERS
-from spacy_absa.analysis.precheck import survey_source
+from spacy_absa.analysis.precheck import precheck
 from spacy_absa.analysis.source import open_source
 from spacy_absa.files.table import open_table
 from spacy_absa.files.text import read_text
@@ -77,7 +77,7 @@ def contents(path, *args, **options):
 
 def warnings(path):
     with open_source(path) as source:
-        return survey_source(source).warnings
+        return precheck(source).warnings
 
 
 TITLED = [["Guest feedback"], ["Exported", "today"], [], HEADER, *ROWS[:2], [], *ROWS[2:], []]
@@ -187,32 +187,6 @@ def test_a_named_sheet_is_read_and_the_others_are_mentioned(save):
         read(path, sheet="July")
 
 
-PROSE = "The food was really very good"
-
-
-@pytest.mark.parametrize(
-    ("record", "column"),
-    [
-        ({"Summary": PROSE, "Text": PROSE}, "Text"),
-        ({"review": "5", "reviewText": PROSE}, "reviewText"),
-        ({"Reviewer": "A B", "What did you think?": PROSE}, "What did you think?"),
-        ({"id": "1", "comment": "Good"}, "comment"),
-    ],
-)
-def test_a_plain_text_column_is_found(save, record, column):
-    with open_source(save(delimited([record, record.values()]))) as source:
-        assert source.text_column == column
-
-
-def test_an_unclear_text_column_is_asked_for(save):
-    path = save(delimited([["id", "pros", "cons"], [1, PROSE, "The wine was really bad"]]))
-    with pytest.raises(ValueError, match="--text-column. The columns are 'id', 'pros', 'cons'"):
-        read(path)
-    assert read(path, "Pros")[0].text == PROSE
-    with pytest.raises(ValueError, match="no column 'body', only 'id', 'pros', 'cons'"):
-        read(path, "body")
-
-
 @pytest.mark.parametrize(
     ("name", "broken", "problem", "kept"),
     [
@@ -271,22 +245,6 @@ def test_the_limit_on_a_text_is_exact(save):
 def test_a_huge_line_is_refused(save):
     with pytest.raises(ValueError, match="line 2: longer than the limit of 10,000,000"):
         read(save(f"id,text\n1,{'a' * 10_000_000}\n"))
-
-
-@pytest.mark.parametrize(
-    ("text", "warned"),
-    [
-        ("La comida es muy buena pero el servicio es lento.", True),
-        ("Das Essen war gut und der Wein ist nicht teuer.", True),
-        ("Очень вкусная еда.", True),
-        ("食べ物は美味しかった", True),
-        ("The chili con carne and the crème de la crème were good.", False),
-        ("yum 👍", False),
-    ],
-)
-def test_other_languages_are_warned_of(save, text, warned):
-    found = warnings(save(json_lines([{"text": text}, {"text": PROSE}]), "a.jsonl"))
-    assert any("1 of 2 texts do not look like English" in each for each in found) == warned
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,8 +1,6 @@
 import csv
 import gc
-import json
 from datetime import UTC, date, datetime
-from decimal import Decimal
 from pathlib import Path
 
 import openpyxl
@@ -11,11 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_absa.analysis.aspect_table import aspect_table
-from spacy_absa.analysis.journal import open_journal, replacing
-from spacy_absa.analysis.precheck import Survey
-from spacy_absa.analysis.results import result_line
-from spacy_absa.analysis.source import Review
 from spacy_absa.files.formulas import guard, unguard
 from spacy_absa.files.table import open_table
 from spacy_absa.files.values import kind_of
@@ -28,32 +21,6 @@ def write(path, *records):
     kinds = {name: {kind_of(record[name]) for record in records} for name in records[0]}
     TABLE_WRITERS[path.suffix](OutputTable(kinds, [list(r.values()) for r in records]), path)
     return path
-
-
-def span(text, word):
-    return {"text": word, "start": text.index(word), "end": text.index(word) + len(word)}
-
-
-def test_a_row_for_each_aspect_has_its_sentence_and_the_other_columns():
-    text = "We came at six. The <b>soup</b> was hot &amp; tasty.<br>The service? Dreadful."
-    aspects = [
-        span(text, word)
-        | {"polarity": polarity, "confidence": 0.9, "opinions": [span(text, o) for o in opinions]}
-        for word, polarity, opinions in [
-            ("soup", "positive", ["hot", "tasty"]),
-            ("service", "negative", ["Dreadful"]),
-        ]
-    ]
-    results = [(Review(1, 2, text, {"Row": "A"}), aspects), (Review(2, 3, "", {"Row": "B"}), [])]
-    table = aspect_table(results, Survey(kinds={"Row": {"text"}}))
-    rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
-    shown = ["row", "aspect", "opinions", "sentence", "Row (input)"]
-    assert [[row[name] for name in shown] for row in rows] == [
-        [1, "soup", "hot; tasty", "The soup was hot & tasty.", "A"],
-        [1, "service", "Dreadful", "The service? Dreadful.", "A"],
-        [2, None, None, None, "B"],
-    ]
-    assert rows[0]["text"][rows[0]["start"] : rows[0]["end"]] == "soup"
 
 
 def test_formulas_stay_text_in_csv(tmp_path):
@@ -88,53 +55,6 @@ def test_parquet_keeps_types_and_writes_mixed_columns_as_text(tmp_path):
     second = {"id": 2, "price": 1.5, "day": date(2025, 1, 3), "mixed": ["a"]}
     found = pyarrow.parquet.read_table(write(tmp_path / "a.parquet", first, second)).to_pylist()
     assert found == [first | {"mixed": "1"}, second | {"mixed": '["a"]'}]
-
-
-def test_a_result_is_one_line_of_strict_json():
-    fields = {"nan": float("nan"), "day": date(2025, 1, 2), "price": Decimal("1.10")}
-    line = result_line(Review(1, 7, "a\u2028b\n\ud83d", fields, "cut short"), []).decode()
-    assert len(line.splitlines()) == 1
-    assert json.loads(line) == {
-        "row": 1,
-        "text": "a\u2028b\n\ud83d",
-        "fields": {"nan": None, "day": "2025-01-02", "price": "1.10"},
-        "aspects": [],
-        "warning": "line 7: cut short",
-    }
-
-
-def test_a_journal_cut_at_any_byte_resumes_after_its_last_whole_line(tmp_path):
-    target = tmp_path / "out.jsonl"
-    lines = [f'{{"row": {row}, "text": "é"}}\n'.encode() for row in (1, 2, 3)]
-    whole = b"".join(lines)
-    for size in range(1, len(whole) + 1):
-        with open_journal(target) as journal:
-            journal.start({})
-            journal.append([whole[:size]])
-        with open_journal(target) as journal:
-            journal.resume({})
-            journal.append(lines[journal.rows :])
-            journal.finish(target)
-        assert target.read_bytes() == whole
-        assert list(tmp_path.iterdir()) == [target]
-
-
-def test_two_runs_cannot_share_an_output(tmp_path):
-    with (
-        open_journal(tmp_path / "out.jsonl"),
-        pytest.raises(ValueError, match="Another run"),
-        open_journal(tmp_path / "out.jsonl"),
-    ):
-        pass
-
-
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    target = tmp_path / "out.csv"
-    target.write_text("old")
-    with pytest.raises(OSError, match="full"), replacing(target) as draft:
-        draft.write_text("half")
-        raise OSError("full")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

@@ -7,10 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_absa.analysis.aspect_table import aspect_table
-from spacy_absa.analysis.precheck import Survey
-from spacy_absa.analysis.results import result_line
-from spacy_absa.analysis.source import Review
+from spacy_absa import read_results
 from spacy_absa.files.writers import TABLE_WRITERS
 from spacy_absa.training.corpus.options import ReadOptions
 from spacy_absa.training.corpus.read import read_corpus
@@ -235,12 +232,10 @@ def save_results(path, marked):
         if aspect:
             verdict = {"polarity": "negative", "confidence": 0.9, "opinions": [span(text, opinion)]}
             found = [span(text, aspect) | verdict]
-        results.append((Review(row, row, text, {"sentiment": "5", "to": "desk"}), found))
-    if path.suffix == ".jsonl":
-        path.write_bytes(b"".join(result_line(*result) for result in results))
-    else:
-        survey = Survey(kinds={"sentiment": {"text"}, "to": {"text"}})
-        TABLE_WRITERS[path.suffix](aspect_table(results, survey), path)
+        fields = {"sentiment": "5", "to": "desk"}
+        results.append(json.dumps({"row": row, "text": text, "fields": fields, "aspects": found}))
+    (saved := path.with_name("saved.jsonl")).write_text("\n".join(results))
+    read_results(saved).write(path)
     return path
 
 

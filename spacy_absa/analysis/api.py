@@ -1,0 +1,202 @@
+"""`analyze`: the one way from reviews to results, for Python and for the command."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from ..files.rows import listed
+from ..files.targets import STANDARD_STREAM, check_apart, check_output, is_stream
+from ..files.writers import TABLE_WRITERS
+from .extractor import Extractor, GivenTopics, load_topics
+from .jobs import usable_jobs
+from .journal import Journal, open_journal, replacing
+from .precheck import Checked, precheck
+from .results import Results, Say, check_page, keep_temporary, say_on_stderr, write_page
+from .run import Run
+from .saved import records_in, to_line
+from .source import Names, Source, open_source
+from .table import Layout, write_table
+
+FilePath = str | os.PathLike[str]
+
+
+def analyze(
+    reviews: Any,
+    *,
+    text_column: Names = None,
+    complaints_column: Names = None,
+    praise_column: Names = None,
+    guess_sides: bool = True,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    model: FilePath = "default",
+    threshold: float | None = None,
+    topics: GivenTopics | None = None,
+    jobs: int = 1,
+    gpu_id: int = -1,
+    output: FilePath | None = None,
+    resume: bool = False,
+    report: FilePath | None = None,
+    say: Say | None = say_on_stderr,
+    **report_options: Any,
+) -> Results:
+    """Find what each review praises and complains about.
+
+    `reviews` is a pandas or Polars frame, an iterable of texts or of dicts, or a file's path. The
+    keywords are the flags of `spacy-absa analyze`. `say` is given each note and warning; None
+    hides them, and the progress bar too.
+    """
+    tell = say or _say_nothing
+    if not isinstance(model, str | os.PathLike):
+        raise ValueError("`model` must be a name or a path. Save a pipeline with to_disk first.")
+    extractor = Extractor(os.fspath(model), threshold, load_topics(topics), gpu_id)
+    jobs = usable_jobs(jobs, gpu_id, tell)
+    kept, page = (None if path is None else Path(path) for path in (output, report))
+    inputs = [Path(path) for path in (reviews, topics) if _is_file_name(path)]
+    _check_outputs(inputs, kept, page, resume, report_options)
+
+    with open_source(
+        reviews,
+        text_column,
+        complaints_column=complaints_column,
+        praise_column=praise_column,
+        guess_sides=guess_sides,
+        encoding=encoding,
+        sheet=sheet,
+    ) as source:
+        if page:
+            check_page(source.other_columns, page, report_options)
+        checked = precheck(source, for_xlsx=bool(kept and kept.suffix.lower() == ".xlsx"))
+        _introduce(source, checked, tell, named=bool(text_column))
+        run = Run(source, checked.reviews, extractor, jobs, tell, shows_progress=bool(say))
+        results = Results(
+            kept.absolute() if kept and not is_stream(kept) else None,
+            checked.layout,
+            frame=source.frame,
+            inputs=[path.absolute() for path in inputs],
+            say=tell,
+        )
+
+        def finish(lines: Path) -> None:
+            if page:
+                write_page(results, records_in(lines), page, report_options)
+                csv = report_options.get("csv")
+                tell(f"Wrote {page} and {csv}." if csv else f"Wrote {page}.")
+
+        target = kept or page
+        if target is None or is_stream(target):
+            _stream(run, kept, results, finish if page else None)
+        else:
+            with open_journal(target.resolve()) as journal:
+                run.to_journal(journal, resume)
+                with run.offering_resume(journal):
+                    _complete(journal, kept, checked.layout, results, finish, tell)
+    return results
+
+
+def _say_nothing(message: str) -> None:
+    pass
+
+
+def _is_file_name(value: object) -> bool:
+    """A text that was given in place of a path is reported when the source is opened."""
+    return isinstance(value, str | os.PathLike) and (
+        os.path.exists(value) or Path(value) == STANDARD_STREAM
+    )
+
+
+def _check_outputs(
+    inputs: list[Path], kept: Path | None, page: Path | None, resume: bool, options: dict[str, Any]
+) -> None:
+    if page:
+        check_page(None, page, options)
+    elif given := [name for name, value in options.items() if value is not None]:
+        check_page(None, None, dict.fromkeys(options))  # refuses a misspelt keyword
+        raise ValueError(f"`{given[0]}` and the report's other options need `report`.")
+    if kept:
+        check_output(kept)
+    if resume and ((target := kept or page) is None or is_stream(target)):
+        raise ValueError("`resume` needs a file to finish. Give the same `output` as before.")
+    check_apart(inputs, [Path(path) for path in (kept, page, options.get("csv")) if path])
+
+
+def _introduce(source: Source, checked: Checked, say: Say, *, named: bool) -> None:
+    for note in source.table.notes:
+        say(note)
+    names = [column.name for column in source.columns]
+    count = f"{checked.reviews:,} review{'s' * (checked.reviews != 1)}"
+    if len(names) > 1:
+        say(f"Reading {checked.reviews // len(names):,} rows from the columns {listed(names)}.")
+    elif source.path or (source.other_columns and not named):
+        say(f"Reading {count} from the column {names[0]!r}.")
+    for note in source.notes:
+        say(note)
+    for warning in checked.warnings:
+        say(f"Warning: {warning}")
+
+
+def _stream(
+    run: Run, stream: Path | None, results: Results, finish: Callable[[Path], None] | None
+) -> None:
+    """A stream may be endless, so its results are copied only if the report needs them."""
+    copy = keep_temporary(results) if finish or not stream else None
+    with ExitStack() as stack:
+        run.to_streams(
+            *(
+                sys.stdout.buffer
+                if path == STANDARD_STREAM
+                else stack.enter_context(path.open("wb"))
+                for path in (stream, copy)
+                if path
+            )
+        )
+    if finish and copy:
+        finish(copy)
+
+
+def _complete(
+    journal: Journal,
+    kept: Path | None,
+    layout: Layout,
+    results: Results,
+    finish: Callable[[Path], None],
+    say: Say,
+) -> None:
+    """The journal goes last, so that a failure in the report costs no judging."""
+    as_lines = kept.resolve() if kept and kept.suffix.lower() not in TABLE_WRITERS else None
+    if kept and not as_lines:
+        write_table(records_in(journal.path), layout, kept)
+        say(f"Wrote {kept}.")
+    try:
+        finish(journal.path)
+    except Exception:
+        if as_lines:
+            _rewrite(journal.path, as_lines)
+            say(f"Wrote {kept}.")
+        raise
+    if not as_lines:
+        shutil.copyfile(journal.path, keep_temporary(results))
+        journal.finish(None)
+        return
+    if _lacks_statements(journal.path):
+        _rewrite(journal.path, as_lines)
+        journal.finish(None)
+    else:
+        journal.finish(as_lines)
+    say(f"Wrote {kept}.")
+
+
+def _lacks_statements(lines: Path) -> bool:
+    """Whether an earlier version began the run."""
+    with lines.open("rb") as file:
+        return bool(first := file.readline()) and "statements" not in json.loads(first)
+
+
+def _rewrite(lines: Path, target: Path) -> None:
+    with replacing(target) as draft, draft.open("wb") as file:
+        file.writelines(map(to_line, records_in(lines)))
