@@ -10,6 +10,7 @@ from .convert import convert
 from .evaluate import evaluate
 from .report import report
 from .terminal import harmless, use_utf8, with_flags
+from .topics import topics
 from .train import train
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze, report, convert, train, evaluate):
+for command in (analyze, report, topics, convert, train, evaluate):
     app.command()(command)
 
 

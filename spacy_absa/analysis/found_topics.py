@@ -1,0 +1,144 @@
+"""Proposes topics: groups a sample of statements by meaning, and writes a topics file."""
+
+import random
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .api import analyze
+from .results import Say
+from .saved import read_records
+from .schema import Record
+from .source import open_source
+from .topic_names import Member, Named, name_groups
+
+T = TypeVar("T")
+
+# The model reads about 500 statements, or 70 reviews, a second.
+SAMPLE_STATEMENTS = 5000
+SAMPLE_REVIEWS = 2000
+_MIN_STATEMENTS = 20
+_MAX_QUOTE = 600
+# Statements first fall into this many small clusters, which then join while they are alike.
+_SMALL_CLUSTERS = 120
+_MIN_SIMILARITY = 0.7
+_MIN_SHARE = 0.004
+_MIN_SIZE = 3
+_MAX_TOPICS = 30
+
+
+@dataclass(frozen=True)
+class Found:
+    topics: list[Named]
+    sampled: int
+    # How many statements the whole input has. If only some reviews were judged, an estimate.
+    total: int
+
+    def as_file(self) -> str:
+        """The form that `parse_topics` reads."""
+        exact = self.sampled == self.total
+        basis = f"{self.sampled:,} statements"
+        lines = [
+            f"# Topics in {basis}." if exact else f"# Sizes are estimates, from {basis}.",
+            "# Rename, join or delete topics as you like. A word after a colon always wins.",
+        ]
+        for topic in self.topics:
+            share = len(topic.members) / self.sampled
+            size = f"{'' if exact else 'About '}{round(share * self.total):,} statements"
+            complaints = np.mean([each.polarity == "negative" for each in topic.members])
+            lines += ["", f"# {size} ({share:.1%}), of which {complaints:.0%} are complaints:"]
+            lines += [f'#   "{quote}"' for quote in topic.quotes]
+            lines.append(f"{topic.name}: {', '.join(topic.examples)}".rstrip())
+        return "\n".join(lines) + "\n"
+
+
+def find_topics(path: Path, *, say: Say, model: str, seed: int = 0, **reading: Any) -> Found:
+    """`path` holds saved results, or reviews, which are opened with the options in `reading`."""
+    from ..pipeline.topics import quote_vectors
+
+    randomness = random.Random(seed)
+    records, scale = _records(path, say, model, randomness, reading)
+    sample, count = _sample(_members(records), SAMPLE_STATEMENTS, randomness)
+    if count < _MIN_STATEMENTS:
+        raise ValueError(
+            f"{path} has {count} complaints and praises. Finding topics takes {_MIN_STATEMENTS}."
+        )
+    vectors = quote_vectors([member.quote for member in sample])
+    groups = _group(vectors, seed)
+    least = max(_MIN_SIZE, _MIN_SHARE * len(sample))
+    named = name_groups(sample, vectors, groups)
+    if not (topics := [topic for topic in named if len(topic.members) >= least]):
+        raise ValueError(f"The statements in {path} have too little in common to form topics.")
+    return Found(topics[:_MAX_TOPICS], len(sample), round(count * scale))
+
+
+def _records(
+    path: Path, say: Say, model: str, randomness: random.Random, reading: dict[str, Any]
+) -> tuple[Iterable[Record], float]:
+    """Results, and how many of the input's reviews each of them stands for."""
+    if _holds_results(path):
+        return read_records(path), 1
+    with open_source(path, **reading) as source:
+        for note in (*source.table.notes, *source.notes):
+            say(note)
+        say(f"Reading {', '.join(repr(column.name) for column in source.columns)}.")
+        written = (review for review in source.reviews() if review.text.strip())
+        sample, count = _sample(written, SAMPLE_REVIEWS, randomness)
+    if not sample:
+        return [], 1
+    keywords = {None: "text_column", "negative": "complaints_column", "positive": "praise_column"}
+    rows = [{keywords[review.side]: review.text} for review in sample]
+    columns: dict[str, Any] = {keyword: keyword for row in rows for keyword in row}
+    say(f"Judging {len(sample):,} of {count:,} reviews.")
+    results = analyze(rows, model=model, guess_sides=False, say=lambda _: None, **columns)
+    return results, count / len(sample)
+
+
+def _holds_results(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with suppress(ValueError):
+        return next(read_records(path), None) is not None
+    return path.suffix == ".partial"
+
+
+def _members(records: Iterable[Record]) -> Iterator[Member]:
+    """Complaints and praise. A neutral statement is mostly a mention in passing."""
+    from ..pipeline.topics import saved_quotes
+
+    for record in records:
+        statements: Any = record["statements"]
+        for statement, quote in zip(statements, saved_quotes(statements), strict=True):
+            if statement["polarity"] != "neutral" and len(quote.text) <= _MAX_QUOTE:
+                yield Member(quote, statement["polarity"], statement["topic"])
+
+
+def _sample(items: Iterable[T], size: int, randomness: random.Random) -> tuple[list[T], int]:
+    """An even sample from one pass, and how many items there were."""
+    sample: list[T] = []
+    count = 0
+    for count, item in enumerate(items, 1):
+        if count <= size:
+            sample.append(item)
+        elif (place := randomness.randrange(count)) < size:
+            sample[place] = item
+    return sample, count
+
+
+def _group(vectors: np.ndarray, seed: int) -> np.ndarray:
+    """A group's number for each vector."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.cluster.vq import kmeans, vq
+
+    different = np.unique(vectors.round(3), axis=0)
+    count = min(_SMALL_CLUSTERS, len(different), len(vectors) // _MIN_SIZE)
+    starts = np.random.default_rng(seed).choice(different, count, replace=False)
+    centres = kmeans(vectors, starts)[0]
+    if len(centres) == 1:
+        return np.zeros(len(vectors), int)
+    tree = linkage(centres, "average", "cosine")
+    return fcluster(tree, 1 - _MIN_SIMILARITY, "distance")[vq(vectors, centres)[0]]
