@@ -15,6 +15,7 @@ from ..files.writers import TABLE_WRITERS
 from .extractor import Extractor, GivenTopics, load_topics
 from .jobs import usable_jobs
 from .journal import Journal, open_journal, replacing
+from .languages import is_multilingual
 from .precheck import Checked, precheck
 from .results import Results, Say, check_page, keep_temporary, say_on_stderr, write_page
 from .run import Run
@@ -71,7 +72,8 @@ def analyze(
     ) as source:
         if page:
             check_page(source.other_columns, page, report_options)
-        checked = precheck(source, for_xlsx=bool(kept and kept.suffix.lower() == ".xlsx"))
+        for_xlsx = bool(kept and kept.suffix.lower() == ".xlsx")
+        checked = precheck(source, for_xlsx=for_xlsx, multilingual=is_multilingual(extractor.model))
         _introduce(source, checked, tell, named=bool(text_column))
         run = Run(source, checked.reviews, extractor, jobs, tell, shows_progress=bool(say))
         results = Results(

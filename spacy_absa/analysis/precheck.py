@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from ..files.writers import check_fits_cell
 from .extract import check_length
+from .languages import foreign_warning
 from .readable import language_of
 from .source import Source
 from .table import Layout
 
 _NAMED_PROBLEMS = 10
-_MUCH_FOREIGN = 0.1
 
 
 @dataclass
@@ -20,11 +20,12 @@ class Checked:
     warnings: list[str] = field(default_factory=list)
 
 
-def precheck(source: Source, *, for_xlsx: bool = False) -> Checked:
+def precheck(source: Source, *, for_xlsx: bool = False, multilingual: bool = False) -> Checked:
     layout = Layout({column: set() for column in source.other_columns})
     checked = Checked(layout)
     written: Counter[str | None] = Counter()
-    broken = foreign = last_row = 0
+    foreign: Counter[str] = Counter()
+    broken = last_row = 0
     for review in source.reviews():
         try:
             check_length(review.text)
@@ -34,7 +35,9 @@ def precheck(source: Source, *, for_xlsx: bool = False) -> Checked:
             check_fits_cell(value, source.place(review))
         checked.reviews += 1
         written[review.column] += bool(review.text.strip())
-        foreign += language_of(review.text) is not None
+        if language := language_of(review.text):
+            foreign[language] += 1
+            layout.languages = True
         if review.row == last_row:
             continue
         last_row = review.row
@@ -47,9 +50,6 @@ def precheck(source: Source, *, for_xlsx: bool = False) -> Checked:
     for column in (column for column, count in written.items() if not count):
         name = column or source.columns[0].name
         checked.warnings.append(f"The column {name!r} is empty in every row.")
-    if foreign and foreign >= _MUCH_FOREIGN * written.total():
-        checked.warnings.append(
-            f"{foreign:,} of {written.total():,} texts do not look like English. "
-            "An English model's verdicts on them mean little."
-        )
+    if foreign and not multilingual:
+        checked.warnings.append(foreign_warning(foreign, written.total()))
     return checked

@@ -12,6 +12,7 @@ from tqdm import tqdm
 from .extractor import Extractor
 from .jobs import judge
 from .journal import Journal
+from .languages import is_multilingual
 from .readable import language_of
 from .saved import to_line
 from .schema import Findings, Record
@@ -21,12 +22,14 @@ from .source import Review, Source
 _LOG_INTERVAL = 10
 
 
-def to_record(review: Review, findings: Findings) -> Record:
+def to_record(review: Review, findings: Findings, multilingual: bool = False) -> Record:
     record: Record = {"row": review.row, "text": review.text, "fields": review.fields, **findings}
     if review.column is not None:
         record["column"] = review.column
     if language := language_of(review.text):
         record["language"] = language
+        if multilingual:
+            record["multilingual"] = True
     if review.problem:
         record["warning"] = f"line {review.line}: {review.problem}"
     return record
@@ -91,10 +94,11 @@ class Run:
 
     def _lines(self, done: int) -> Generator[list[bytes], None, None]:
         reviews = islice(self.source.reviews(), done, None)
+        multilingual = is_multilingual(self.extractor.model)
         with ExitStack() as stack:
             bar = None
             for batch in stack.enter_context(closing(judge(reviews, self.extractor, self.jobs))):
-                yield [to_line(to_record(review, findings)) for review, findings in batch]
+                yield [to_line(to_record(*judged, multilingual)) for judged in batch]
                 if bar is None:
                     # Started late, so that loading the model does not distort the time left.
                     bar = stack.enter_context(self._progress(done + len(batch)))

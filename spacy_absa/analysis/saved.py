@@ -63,6 +63,8 @@ def _completed(saved: dict[str, Any], row: int) -> Record:
     text = saved["text"] = _typed(saved["text"] or "", str)
     saved["row"] = int(saved.get("row", row))
     saved["fields"] = dict(saved.get("fields") or {})
+    for key in ("column", "language", "warning"):
+        _typed(saved.get(key), str | None)
     for aspect in saved["aspects"]:
         _complete_verdict(aspect, text)
     if "statements" not in saved:

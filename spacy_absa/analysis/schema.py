@@ -3,6 +3,7 @@
 Records are plain dicts. Every `start` and `end` counts characters of the record's `text`.
 """
 
+from collections.abc import Mapping
 from typing import Any, NotRequired, TypedDict
 
 
@@ -47,7 +48,14 @@ class Record(Findings):
     text: str
     # The row's other columns.
     fields: dict[str, Any]
-    # A code such as "de", where the text is not English.
+    # A code such as "de", where the text is clearly not English.
     language: NotRequired[str]
+    # True beside `language`, where the model reads other languages. See `is_flagged`.
+    multilingual: NotRequired[bool]
     # What is wrong with a broken row.
     warning: NotRequired[str]
+
+
+def is_flagged(record: Mapping[str, Any]) -> bool:
+    """Whether an English model judged a text in another language. Summaries leave these out."""
+    return bool(record.get("language")) and not record.get("multilingual")

@@ -38,12 +38,14 @@ class Layout:
     kinds: dict[str, set[Kind]] = field(default_factory=dict)
     warnings: bool = False
     several_columns: bool = False
+    languages: bool = False
 
     @classmethod
     def of(cls, records: Iterable[Record]) -> "Layout":
         layout = cls()
         for record in records:
             layout.add(record["fields"], record.get("warning"), record.get("column"))
+            layout.languages |= "language" in record
         return layout
 
     def add(self, fields: dict[str, Any], warning: str | None, column: str | None) -> None:
@@ -60,7 +62,7 @@ class Layout:
 
     @property
     def last(self) -> tuple[str, ...]:
-        return (*_LAST, "column") if self.several_columns else _LAST
+        return _LAST + ("column",) * self.several_columns + ("language",) * self.languages
 
     def input_names(self) -> dict[str, str]:
         """The table's name for each of the input's columns. Spreadsheets and SQL ignore case."""
@@ -101,7 +103,7 @@ def write_table(records: Iterable[Record], layout: Layout, path: Path) -> None:
 
 
 def _own_cells(record: Record) -> Iterator[dict[str, Any]]:
-    shared = {key: record.get(key) for key in ("row", "text", "warning", "column")}
+    shared = {key: record.get(key) for key in ("row", "text", "warning", "column", "language")}
     if not record["statements"]:
         yield shared
         return

@@ -57,6 +57,8 @@ def _as_flag(match: re.Match[str]) -> str:
         return flag
     if re.fullmatch(rf"\[{_QUOTED}(, {_QUOTED})*\]", match["value"]):
         return " ".join(f"{flag} {shlex.quote(each)}" for each in ast.literal_eval(match["value"]))
+    if re.fullmatch(_QUOTED, match["value"]):
+        return f"{flag} {shlex.quote(ast.literal_eval(match['value']))}"
     return f"{flag} {match['value']}"
 
 
