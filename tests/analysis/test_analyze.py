@@ -153,7 +153,7 @@ def test_a_higher_threshold_finds_fewer_aspects(analyze):
         (".", "is a folder"),
         ("in.csv --text-column body", "no column 'body', only 'shop', 'review'"),
         ("in.csv --encoding klingon", "no encoding called"),
-        ("in.csv --sheet one", "Only an xlsx workbook has sheets"),
+        ("in.csv --sheet one", "Only a workbook has sheets"),
         ("in.csv -o out.pdf", "must end in .jsonl"),
         ("in.csv -o .", "it is a folder"),
         ("in.csv -o gone/out.jsonl", "there is no folder gone"),
