@@ -6,18 +6,21 @@ from typing import Annotated
 import spacy
 import typer
 
-from spacy_absa.ml.bundle import DEFAULT, save_bundle
+from spacy_absa.ml.adapter import save_heads
+from spacy_absa.ml.bundle import DEFAULT, SENTRL, save_bundle, save_classifier, weights_of
+from spacy_absa.ml.model import heads_shim
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
-from spacy_absa.training.adapt.calibrate import calibrate
 
-from . import distil, labelled, scores, sides, student, teacher
-from .calibrate import offset_neutral
+from . import distil, labelled, languages, multilingual, scores, sentrl, sides, student, teacher
+from .calibrate import calibrate
 from .scoring_sets import CATEGORISED, DEV_SETS, categorised, dev_texts
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command("teacher")(teacher.train_teacher)
 app.command("warm-up")(student.warm_up)
 app.command("student")(student.train_student)
+app.command("multilingual")(multilingual.train_multilingual)
+app.command("sentrl")(sentrl.train_sentrl)
 
 
 @app.command("distil")
@@ -27,14 +30,19 @@ def label_with_teacher() -> None:
 
 
 @app.command()
-def export() -> None:
-    """Calibrate the student on the dev data and write it into the package."""
-    nlp = spacy.load(student.FOLDER / "student")
-    dev = [text for name in DEV_SETS for text in dev_texts(name, 1200)] + labelled.real(dev=True)
+def export(model: str = DEFAULT) -> None:
+    """Calibrate a model on the dev data and write it into the package."""
+    nlp = spacy.load(student.FOLDER / "student") if model == DEFAULT else load_pipeline(model)
+    dev = [text for name in DEV_SETS for text in dev_texts(name, 700)] + labelled.real(dev=True)
     dev = [text.aspects_only() for text in dev if text.labels]
-    print(f"Offset of neutral: {offset_neutral(nlp, dev):.2f}")
-    print(f"Temperature: {calibrate(nlp, dev):.2f}")
-    save_bundle(aspect_pipe(nlp).model)
+    print("Offset of neutral: {:.2f}. Temperature: {:.2f}.".format(*calibrate(nlp, dev)))
+    network = aspect_pipe(nlp).model
+    if model == DEFAULT:
+        save_bundle(network)
+    elif model == SENTRL:
+        save_classifier(network, model)
+    else:
+        save_heads(weights_of(model), heads_shim(network))
 
 
 @app.command()
@@ -62,6 +70,12 @@ def score(
     if not brief:
         sides.print_sides(nlp, {name: categorised(name) for name in CATEGORISED})
         scores.print_thresholds(nlp)
+
+
+@app.command("languages")
+def score_languages(model: str = "multilingual") -> None:
+    """Print the scores outside English."""
+    scores.print_scores(load_pipeline(model), languages.test_sets())
 
 
 app()

@@ -14,10 +14,11 @@ from torch import nn
 from spacy_absa.ml.batch import Batch
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.pipeline.reading import finer
+from spacy_absa.training.adapt.examples import as_read
 from spacy_absa.training.corpus.docbin import to_doc
 from spacy_absa.training.corpus.records import LabelledText
 
-from .labelled import as_read
 from .phrases import Phrase
 
 POOL = 60  # batches that are sorted by length together
@@ -27,8 +28,8 @@ PHRASES_EVERY = 4
 
 
 def to_example(nlp: Language, text: LabelledText) -> Example:
-    text = as_read(text)
-    return Example(nlp.make_doc(text.text), to_doc(nlp, text))
+    text = as_read(text, repairs=True)
+    return Example(finer(nlp.make_doc(text.text)), to_doc(nlp, text))
 
 
 def to_batches(
@@ -74,7 +75,10 @@ def fit(
         share = step / (len(batches) + 1)
         for group, rate in zip(optimizer.param_groups, rates.values(), strict=True):
             group["lr"] = rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
-        pipe.update([to_example(nlp, text) for text in batch], losses=losses)
+        examples = [to_example(nlp, text) for text in batch]
+        # Earlier pipes, such as a parser, annotate in place.
+        list(nlp.pipe([example.predicted for example in examples], disable=[pipe.name]))
+        pipe.update(examples, losses=losses)
         if step % PHRASES_EVERY == 0 and (
             some := phrases[step // PHRASES_EVERY :: groups_of_phrases]
         ):

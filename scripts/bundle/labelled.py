@@ -1,14 +1,12 @@
 """The labelled texts that the teacher and the student learn from."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from spacy_absa.text.markup import clean
-from spacy_absa.text.repair import repair
-from spacy_absa.training.corpus.records import Label, LabelledText
+from spacy_absa.training.corpus.records import LabelledText
 from spacy_absa.training.corpus.split import text_key
 
 from ..corpora import ASSETS
@@ -55,26 +53,8 @@ def allowed(texts: Iterable[LabelledText]) -> list[LabelledText]:
     return [text for text in texts if text_key(text.text) not in banned_keys()]
 
 
-def as_read(text: LabelledText) -> LabelledText:
-    """The text as the pipe will show it to the model."""
-    cleaned = repair(clean(text.text))
-    if cleaned.text == text.text:
-        return text
-
-    def moved(labels: list[Label]) -> Iterator[Label]:
-        for label in labels:
-            (start, end), *opinions = (cleaned.cleaned_range(*words) for words in label.ranges)
-            if start < end:
-                yield replace(
-                    label,
-                    start=start,
-                    end=end,
-                    opinions=label.opinions and tuple((a, b) for a, b in opinions if a < b),
-                    clause=label.clause and cleaned.cleaned_range(*label.clause),
-                )
-
-    unnamed = text.unnamed and list(moved(text.unnamed))
-    return replace(text, text=cleaned.text, labels=list(moved(text.labels)), unnamed=unnamed)
+def own_statements(batch: str = "*") -> list[LabelledText]:
+    return allowed(real(batch) + written_statements(batch))
 
 
 def _verdicts_only(text: LabelledText) -> LabelledText:

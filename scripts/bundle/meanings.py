@@ -20,36 +20,37 @@ FOLDER = Path("training/bundle/vectors")
 WIDTH = 256
 ASPECT_WEIGHT = 0.7
 _SHARD = 4000
+_RIDGE = 0.3
 
 
 @cache
-def _encoder() -> tuple[PieceEncoder, OnnxEncoder]:
-    settings, state = fetch(ENCODER)
+def _encoder(name: str) -> tuple[PieceEncoder, OnnxEncoder]:
+    settings, state = fetch(name)
     encoder = PieceEncoder(False, **settings)
     encoder.transformer.load_state_dict(state)
     return encoder, OnnxEncoder(encoder.transformer, encoder.weight_bits)
 
 
 @cache
-def _known() -> dict[str, np.ndarray]:
-    shards = map(np.load, FOLDER.glob("*.npz"))
+def _known(name: str) -> dict[str, np.ndarray]:
+    shards = map(np.load, (FOLDER / name).glob("*.npz"))
     return {t: v for shard in shards for t, v in zip(shard["texts"], shard["vectors"], strict=True)}
 
 
-def _encode(texts: list[str]) -> np.ndarray:
-    encoder, fast = _encoder()
+def _encode(texts: list[str], name: str) -> np.ndarray:
+    encoder, fast = _encoder(name)
     states = fast([pieces.ids for pieces in encoder.tokenize(texts)])
     return _unit(np.array([own.mean(0) for own in states])).astype(np.float16)
 
 
-def embed(texts: Iterable[str]) -> np.ndarray:
+def embed(texts: Iterable[str], name: str = ENCODER) -> np.ndarray:
     """Each text is encoded once, and kept on disk."""
-    texts, known = [text.lower() for text in texts], _known()
-    FOLDER.mkdir(parents=True, exist_ok=True)
+    texts, known = [text.lower() for text in texts], _known(name)
+    (FOLDER / name).mkdir(parents=True, exist_ok=True)
     new = sorted(set(texts) - known.keys(), key=lambda text: (len(text.split()), len(text), text))
     for shard in minibatch(new, _SHARD):
-        vectors = _encode(shard)
-        np.savez(FOLDER / f"{len(known)}.npz", texts=shard, vectors=vectors)
+        vectors = _encode(shard, name)
+        np.savez(FOLDER / name / f"{len(known)}.npz", texts=shard, vectors=vectors)
         known.update(zip(shard, vectors, strict=True))
     return np.array([known[text] for text in texts], np.float32)
 
@@ -58,11 +59,11 @@ def _unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.linalg.norm(rows, axis=-1, keepdims=True)
 
 
-def _statement_vectors(texts: Sequence[LabelledText]) -> np.ndarray:
+def _statement_vectors(texts: Sequence[LabelledText], name: str = ENCODER) -> np.ndarray:
     """Two aspects that share a clause differ by their own words."""
     pairs = [(text.text, label) for text in texts for label in text.statements]
-    clauses = embed(text[slice(*label.clause or (0, None))] for text, label in pairs)
-    aspects = embed(text[label.start : label.end] for text, label in pairs)
+    clauses = embed((text[slice(*label.clause or (0, None))] for text, label in pairs), name)
+    aspects = embed((text[label.start : label.end] for text, label in pairs), name)
     return _unit(clauses + ASPECT_WEIGHT * aspects)
 
 
@@ -94,12 +95,25 @@ class Meanings:
         return self._project(embed(phrases))
 
     def added_to(self, texts: Sequence[LabelledText]) -> list[LabelledText]:
-        vectors = iter(self._project(_statement_vectors(texts)))
+        return _with_vectors(texts, self._project(_statement_vectors(texts)))
 
-        def with_vectors(labels: list[Label] | None) -> list[Label]:
-            return [replace(label, meaning=next(vectors).tobytes()) for label in labels or ()]
+    def added_across(
+        self, texts: Sequence[LabelledText], encoder: str, english: Sequence[LabelledText]
+    ) -> list[LabelledText]:
+        """For other languages: a multilingual encoder's vectors, by a map learned on English."""
+        theirs, ours = _statement_vectors(english, encoder), _statement_vectors(english)
+        gram = theirs.T @ theirs + _RIDGE * np.eye(theirs.shape[1])
+        mapping = np.linalg.solve(gram, theirs.T @ ours)
+        return _with_vectors(texts, self._project(_statement_vectors(texts, encoder) @ mapping))
 
-        return [
-            replace(text, labels=with_vectors(text.labels), unnamed=with_vectors(text.unnamed))
-            for text in texts
-        ]
+
+def _with_vectors(texts: Sequence[LabelledText], vectors: np.ndarray) -> list[LabelledText]:
+    rows = iter(vectors)
+
+    def with_vectors(labels: list[Label] | None) -> list[Label]:
+        return [replace(label, meaning=next(rows).tobytes()) for label in labels or ()]
+
+    return [
+        replace(text, labels=with_vectors(text.labels), unnamed=with_vectors(text.unnamed))
+        for text in texts
+    ]

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterable
-from pathlib import Path
 
 import spacy
 from spacy.language import Language
@@ -15,14 +14,14 @@ from spacy_absa.training.corpus.records import LabelledText
 
 from ..joins import joined
 from . import sources
+from .adapters import FOLDER
 from .distil import taught
 from .fit import fit, to_batches, to_example
-from .labelled import allowed, real, written_statements
+from .labelled import allowed, own_statements
 from .meanings import Meanings
 from .phrases import phrases
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
-FOLDER = Path("training/bundle")
 ENCODER_RATE, HEADS_RATE = 2.5e-4, 1e-3
 JOINS_PER_TEXT = 0.1
 
@@ -37,10 +36,6 @@ def _fit(nlp: Language, name: str, batches: list, bare: list) -> None:
     nlp.to_disk(FOLDER / name)
 
 
-def _own(batch: str = "*") -> list[LabelledText]:
-    return allowed(real(batch) + written_statements(batch))
-
-
 def _written() -> list[list[LabelledText]]:
     """By trade. A text with no aspect might have an unnamed verdict, which these do not mark."""
     return [[t for t in allowed(texts) if t.labels] for texts in sources.written().values()]
@@ -52,19 +47,19 @@ def _joins(sets: Iterable[list[LabelledText]], rng: random.Random) -> list[Label
 
 def warm_up() -> None:
     """Train the student on each batch of statement labels. It needs nothing from the teacher."""
-    meanings, rng = Meanings(_own("first")), random.Random(0)
+    meanings, rng = Meanings(own_statements("first")), random.Random(0)
     if not (FOLDER / "first").exists():
         _start(meanings)
     fix_random_seed(0)
-    own, written = meanings.added_to(_own("second")), _written()
+    own, written = meanings.added_to(own_statements("second")), _written()
     texts = own + [text for trade in written for text in trade] + _joins([own, *written], rng)
-    nlp, bare = spacy.load(FOLDER / "first"), phrases(_own(), meanings)
+    nlp, bare = spacy.load(FOLDER / "first"), phrases(own_statements(), meanings)
     _fit(nlp, "warm", to_batches(nlp, [texts], 32), rng.sample(bare, len(bare)))
 
 
 def _start(meanings: Meanings) -> None:
     fix_random_seed(0)
-    texts = meanings.added_to(_own("first"))
+    texts = meanings.added_to(own_statements("first"))
     nlp = spacy.blank("en")
     encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": BASE, "int8": True}
     model = {"@architectures": "spacy_absa.SPM.v1", "encoder": encoder}
@@ -77,8 +72,8 @@ def _start(meanings: Meanings) -> None:
 def train_student() -> None:
     """Train it on through the teacher's labels. The better statement labels come last."""
     fix_random_seed(0)
-    meanings, rng = Meanings(_own("first")), random.Random(0)
-    own, soft = meanings.added_to(_own()), meanings.added_to(taught())
+    meanings, rng = Meanings(own_statements("first")), random.Random(0)
+    own, soft = meanings.added_to(own_statements()), meanings.added_to(taught())
     written = _written()
     rest = soft + _joins([own, soft, *written], rng) + [t for trade in written for t in trade[::3]]
     rng.shuffle(rest)

@@ -15,14 +15,18 @@ from .bridge import TorchShim
 from .model import heads_shim
 from .transformer import encoder_shim
 
-ACCURATE = Path(__file__).parent.parent / "weights" / "accurate.safetensors"
 ENCODER_VARIABLE = "SPACY_ABSA_ENCODER"
 _HEADS = "heads."
 
 
 def _base(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    from transformers import logging
+
     from .pretrained import fetch
 
+    # It would report the missing pooler and the unused word predictor as faults.
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
     try:
         return fetch(os.environ.get(ENCODER_VARIABLE) or name)
     except ValueError as error:
@@ -30,6 +34,8 @@ def _base(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
             f"{error} This model needs {name} from the Hugging Face hub. Offline, fetch it "
             f"elsewhere and set {ENCODER_VARIABLE} to its folder."
         ) from error
+    finally:
+        logging.set_verbosity(verbosity)
 
 
 def _digest(state: dict[str, Tensor]) -> str:
@@ -47,9 +53,20 @@ def save_adapter(path: Path, base: str, updates: dict[str, Tensor], heads: Torch
     safetensors.torch.save_file(halves, path, {"about": about})
 
 
-def load_adapter(model: Model, path: Path) -> None:
+def save_heads(path: Path, heads: TorchShim) -> None:
+    """Replace the heads of a saved adapter."""
+    halves = {name: w.half() for name, w in heads.module.state_dict(prefix=_HEADS).items()}
+    weights = safetensors.torch.load(path.read_bytes()) | halves
+    safetensors.torch.save_file(weights, path, {"about": json.dumps(_about(path))})
+
+
+def _about(path: Path) -> dict[str, Any]:
     with safetensors.safe_open(path, "pt") as file:
-        about = json.loads(file.metadata()["about"])
+        return json.loads(file.metadata()["about"])
+
+
+def load_adapter(model: Model, path: Path) -> None:
+    about = _about(path)
     weights = {name: half.float() for name, half in safetensors.torch.load_file(path).items()}
     settings, state = _base(about["base"])
     if _digest(state) != about["digest"]:

@@ -22,7 +22,7 @@ def _check_choice(name: str, value: str, *choices: str) -> None:
 
 
 @registry.architectures("spacy_absa.Bundled.v1")
-def make_bundled(int8: bool = True, lr_scale: float = 5.0, name: str = "default") -> Model:
+def make_bundled(int8: bool = True, lr_scale: float = 5.0, name: str | None = None) -> Model:
     return build_bundled(int8, lr_scale, name)
 
 

@@ -1,6 +1,7 @@
 """The one bridge between thinc and torch."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -15,6 +16,7 @@ from torch import Tensor, nn
 FORMAT = 2
 # A table that is stored as int8 steps has a scale for each row, under its name and this ending.
 _SCALES = ":scales"
+_LOADING = threading.RLock()
 
 
 class TorchShim(Shim):
@@ -33,11 +35,13 @@ class TorchShim(Shim):
         self.derived: Any = None
         # Loads the module when it is first needed, unless saved weights come first.
         self.pending: Callable[[], None] | None = None
+        self.follows_language = False  # whether the pipeline's language chooses the weights
 
     @property
     def module(self) -> Any:
-        if self.pending is not None:
-            self.pending()
+        with _LOADING:
+            if self.pending is not None:
+                self.pending()
         return self._model
 
     @property

@@ -16,7 +16,8 @@ def read_parse(group: list[Sentence], device: torch.device) -> Parse:
         if not any(token.dep for token in tokens):
             raise ValueError(
                 "This aspect model reads the dependency parse, and the Doc has none. Put a parser "
-                "before it, as in `spacy.load('en_core_web_sm')`, and do not disable it."
+                "before it, as in `spacy.load('en_core_web_sm')`, and do not disable it. "
+                "`python -m spacy download en_core_web_sm` installs that one."
             )
         for i, token in enumerate(tokens):
             # The head of a token in a run-on can lie in another window.

@@ -5,8 +5,10 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..ml.bundle import DEFAULT, NAMES
+from ..ml.bundle import DEFAULT, MULTILINGUAL, NAMES, SENTRL
 from .pipe import AspectSentiment
+
+PARSER = "en_core_web_sm"
 
 
 def load_pipeline(model: str | Path = DEFAULT) -> Language:
@@ -15,7 +17,11 @@ def load_pipeline(model: str | Path = DEFAULT) -> Language:
         (Path(model) / "config.cfg").is_file() or spacy.util.is_package(str(model))
     )
     if not exists and model in NAMES:
-        nlp = spacy.blank("en")
+        nlp = (
+            load_parser()
+            if model == SENTRL
+            else spacy.blank("xx" if model == MULTILINGUAL else "en")
+        )
         nlp.add_pipe("aspect_sentiment", config={"model": {"name": model}})
         return nlp
     if not exists:
@@ -26,6 +32,15 @@ def load_pipeline(model: str | Path = DEFAULT) -> Language:
     nlp = spacy.load(model)
     aspect_pipe(nlp)
     return nlp
+
+
+def load_parser() -> Language:
+    if not spacy.util.is_package(PARSER):
+        raise ValueError(
+            f"The {SENTRL} model walks a dependency parse. Install a parser with "
+            f"`python -m spacy download {PARSER}`."
+        )
+    return spacy.load(PARSER, exclude=["ner", "lemmatizer"])
 
 
 def aspect_pipe(nlp: Language) -> AspectSentiment:

@@ -16,6 +16,7 @@ from thinc.api import Model, Optimizer
 from ..ml import architectures, training_blocks  # noqa: F401 (register names for configs)
 from ..ml.batch import NO_TOPIC, Batch, Range
 from ..ml.bridge import guard_forks
+from ..ml.bundle import follow_language
 from ..ml.meanings import has_meanings, joined
 from ..ml.model import finds_statements, labels_of, reads_text, topics_of
 from ..nn.tagging import MIN_THRESHOLD
@@ -70,6 +71,7 @@ def make_aspect_sentiment(
     threshold: float,
     topics: dict | None = None,
 ) -> "AspectSentiment":
+    follow_language(model, nlp.lang or "en")
     return AspectSentiment(
         nlp.vocab,
         model,

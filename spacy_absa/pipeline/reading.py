@@ -1,5 +1,6 @@
 """The Doc that the model reads: the given one, or a copy without markup and damage."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,6 +11,17 @@ from ..text.edits import Cleaned
 from ..text.markup import clean
 from ..text.repair import repair
 from .groups import covering
+
+# What a tokenizer that goes by spaces leaves stuck to its neighbours.
+_STUCK = re.compile(
+    r"""(
+    [\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f]   # a Chinese or Japanese character
+    | [\u0e01-\u0e5b][\u0e31\u0e33-\u0e3a\u0e47-\u0e4e]*     # a Thai letter with its marks
+    | \b[^\W\d]{1,4}['’](?=[^\W\d]{3})                       # an elided article: l'accueil
+    )""",
+    re.VERBOSE,
+)
+_OWN_SEGMENTERS = ("ja", "th", "zh")
 
 
 @dataclass
@@ -30,13 +42,26 @@ class Reading:
         return span.start, span.end
 
 
+def finer(doc: Doc) -> Doc:
+    """The Doc, or a copy with more tokens, so that a result may start wherever a word does."""
+    if doc.lang_ in _OWN_SEGMENTERS or not _STUCK.search(doc.text):
+        return doc
+    words, spaces = [], []
+    for token in doc:
+        parts = list(filter(None, _STUCK.split(token.text)))
+        words += parts
+        spaces += [False] * (len(parts) - 1) + [bool(token.whitespace_)]
+    return Doc(doc.vocab, words, spaces)
+
+
 def cleaned_reading(doc: Doc, tokenizer: Callable[[str], Doc], repairs: bool) -> Reading:
     text = doc.text
     shown = clean(text)
     cleaned = repair(shown) if repairs else shown
-    if cleaned.text == text:
-        return Reading(doc, cleaned)
-    reading = Reading(tokenizer(cleaned.text), cleaned)
+    read = doc if cleaned.text == text else tokenizer(cleaned.text)
+    reading = Reading(finer(read) if repairs else read, cleaned)
+    if reading.doc is doc:
+        return reading
     # Sentences that were split with the markup in them are no use.
     if shown.text == text and doc.has_annotation("SENT_START"):
         for token in reading.doc[1:]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from .markup import clean
 
-_SENTENCE_END = re.compile(r"\.|[!?。！？।]+")
+_SENTENCE_END = re.compile(r"\.|[!?。！？।؟]+")
 _SHORT_QUESTION = 5
 # Near enough to spaCy's tokens for finding sentences, where spaCy is not loaded.
 _TOKEN = re.compile(
