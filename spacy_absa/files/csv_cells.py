@@ -30,13 +30,29 @@ def csv_cells(path: Path, encoding: str, separator: str, spaced: bool = False) -
             raise too_long(number, "a row")
         return taken[-1]
 
+    def parse(*, backslashes: bool = False) -> list[str] | None:
+        """The next row, read again from its first line."""
+        nonlocal size
+        put_back.extendleft(line for line in reversed(taken) if line)
+        taken.clear()
+        size = 0
+        rest: Iterator[str] = iter(next_line, "")
+        if backslashes:
+            rest = (line.replace('\\"', '""') for line in rest)
+        try:
+            return next(csv.reader(rest, strict=True, **dialect), None)
+        except csv.Error:
+            # Spark and MySQL write a quote inside a cell as \".
+            if backslashes or not any('\\"' in line for line in taken):
+                raise
+            return parse(backslashes=True)
+
     with closing(read_lines(path, encoding)) as lines:
         while True:
             taken.clear()
-            size, problem = 0, None
+            problem = None
             try:
-                cells = next(csv.reader(iter(next_line, ""), strict=True, **dialect), None)
-                if cells is None:
+                if (cells := parse()) is None:
                     return
                 stray = len(taken) > 1 and _are_rows(taken, separator, width or len(cells), spaced)
             except csv.Error:
@@ -84,5 +100,11 @@ def _are_rows(lines: list[str], separator: str, width: int, spaced: bool) -> boo
 
     later = [line for line in lines[1:] if line.strip()]
     rows = sum(map(is_row, later))
-    # One comma is no evidence: "It cost\n1,200 rupees".
-    return 3 * rows >= 2 * len(later) and rows * (width - 1) >= (2 if separator == "," else 1)
+    # One comma is no evidence ("It cost\n1,200 rupees"), unless the rows' numbers count on.
+    counts_on = _follows(first[0], lines[1].partition(separator)[0])
+    needed = 2 if separator == "," and not counts_on else 1
+    return 3 * rows >= 2 * len(later) and rows * (width - 1) >= needed
+
+
+def _follows(before: str, after: str) -> bool:
+    return before.isdecimal() and len(before) < 20 and after == str(int(before) + 1)

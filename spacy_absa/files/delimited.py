@@ -35,7 +35,8 @@ def read_delimited(
 ) -> Table:
     with open_text(path, encoding) as stream:
         declared = SEP_LINE.fullmatch(stream.readline(100))
-    # csv.Sniffer and CleverCSV take plain sentences for a table, and split them at commas.
+    # csv.Sniffer and CleverCSV split plain sentences at their commas, and find no separator in
+    # a table with a title above it.
     separators = declared[1] if declared else _SEPARATORS + _NO_SEPARATOR
     fits = [fit for sep in separators if (fit := _fit(path, encoding, sep, expected))]
     tables = [fit for fit in fits if _is_table(fit, strict=may_be_plain and not declared)]

@@ -1,24 +1,16 @@
 """Tells which rows at the top of a grid are titles, which name the columns and which are data."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from statistics import median_high
 from typing import Any
 
-from .rows import is_blank, is_expected, is_prose
+from .first_row import NUMBER, holds_data
+from .rows import is_blank, is_expected
 from .surveys import survey_header
 
 _MAX_TITLE_ROWS = 20
-_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
-# A number, a price, a date or a time.
-_FIGURE = re.compile(r"[-+$€£#]?\d[\d.,:/ TZ+%-]*([AP]M)?")
-# A survey's columns are questions, or requests such as "Tell us about your stay."
-_REQUEST = re.compile(
-    r"\?|:$|\byour\b|\b(please|tell us|let us know)\b|^(describe|explain|rate|list|if|any)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -61,7 +53,8 @@ def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
     top = _first_wide_row(sample, expected)
     below = [row for row in sample if row.line > top.line]
     named = any(is_expected(cell, expected) for cell in top.cells)
-    if not named and _holds_data(top, below):
+    is_data = False if named else holds_data(top.cells, [row.cells for row in below])
+    if is_data:
         top = next(row for row in sample if len(row.cells) >= len(top.cells))
         note = f"Line {top.line} does not look like column names, so it is read as data."
         return Header(top, [None] * len(top.cells), top.line, False, note)
@@ -72,7 +65,8 @@ def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
         for i, (upper, lower) in enumerate(zip_longest(top.cells, last.cells))
     ]
     names += [last.merged.get(i) for i in range(len(names), max(last.merged, default=-1) + 1)]
-    return Header(top, names, last.line + 1, named)
+    doubt = f"Line {top.line} is read as column names. If it is data, add a line of names above it."
+    return Header(top, names, last.line + 1, named, doubt if is_data is None else None)
 
 
 def _first_wide_row(sample: Sequence[Cells], expected: Collection[str]) -> Cells:
@@ -80,6 +74,10 @@ def _first_wide_row(sample: Sequence[Cells], expected: Collection[str]) -> Cells
     usual_filled = median_high(filled.values())
     usual_reach = median_high(row.reach for row in sample)
     top = sample[:_MAX_TITLE_ROWS]
+    # pandas gives its index no name.
+    is_indexed = all(NUMBER.fullmatch(str(row.cells[0])) for row in top[1:])
+    if is_indexed and top[0].reach == usual_reach and is_blank(top[0].cells[0]):
+        filled[top[0].line] = usual_filled
     wide = [row for row in top if 2 * filled[row.line] > usual_filled]
     first = next((row for row in wide if row.reach >= usual_reach), sample[0])
     named = [row for row in wide if any(is_expected(cell, expected) for cell in row.cells)]
@@ -92,25 +90,3 @@ def _first_wide_row(sample: Sequence[Cells], expected: Collection[str]) -> Cells
         if above < filled[row.line] or (above <= 2 and row.line - 1 not in filled):
             return row
     return first
-
-
-def _holds_data(top: Cells, below: Sequence[Cells]) -> bool:
-    cells = {i: str(cell).strip() for i, cell in enumerate(top.cells) if not is_blank(cell)}
-    sentences = [cell for cell in cells.values() if is_prose(cell) and cell[-1] not in "?:"]
-    has_number = any(_NUMBER.fullmatch(cell) for cell in cells.values())
-    if sentences and (has_number or len(sentences) == len(cells)):
-        return True
-    # Joined files repeat their header.
-    others = [row.cells for row in below[:_MAX_TITLE_ROWS] if row.cells != top.cells]
-    alike = False
-    for i, cell in cells.items():
-        column = [str(row[i]).strip() for row in others if i < len(row) and not is_blank(row[i])]
-        figures = [bool(_FIGURE.fullmatch(value)) for value in column]
-        is_figure = bool(_FIGURE.fullmatch(cell))
-        if column and is_figure not in figures:
-            return False
-        alike |= cell in column or (is_figure and bool(column))
-    return alike or any(
-        not _REQUEST.search(cell) and (cell[-1] in ".!…" or len(cell.split()) > 12)
-        for cell in sentences
-    )

@@ -131,6 +131,9 @@ class _Parser(HTMLParser):
         elif self.tables and tag == "table":
             self._end_open_row()
             self.tables.pop()
+        elif tag in ("body", "html"):
+            while self.tables:
+                self.handle_endtag("table")
 
     def handle_data(self, data: str) -> None:
         # Only HTML takes a line break for a space.

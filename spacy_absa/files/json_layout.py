@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from .english import WRAPPERS
 from .nesting import has_own_text, holds_text, is_id
 from .rows import is_expected, is_prose
 
@@ -24,13 +25,14 @@ class Layout:
 def find_layouts(outline: dict[str, Any], expected: Collection[str]) -> list[Layout]:
     """The places that may hold the records, likeliest first. None if the object is one record."""
 
-    def is_named(layout: Layout) -> bool:
-        return bool(layout.path) and is_expected(layout.path[-1], expected)
+    def is_named(layout: Layout, names: Collection[str] = expected) -> bool:
+        return bool(layout.path) and is_expected(layout.path[-1], names)
 
     layouts = list(_layouts(outline, (), expected))
     if has_own_text(outline, expected):
-        # A record's own lists are its tags, its spans or a reply.
-        layouts = [each for each in layouts if each.texts > 1 and is_named(each)]
+        # A record's other lists are its tags, its spans or a reply.
+        holders = [*expected, *WRAPPERS]
+        layouts = [each for each in layouts if each.texts > 1 and is_named(each, holders)]
     elif any(each.texts for each in layouts):
         layouts = [each for each in layouts if each.texts]
     elif any(map(is_prose, outline.values())):

@@ -100,7 +100,10 @@ def _items(path: Path, encoding: str) -> Iterator[Row]:
     with _open(path, encoding) as stream:
         while start := stream.peek():
             for _ in stream.members() if start == "[" else [None]:
-                yield _to_row(stream.line, stream.value())
+                line, value = stream.line, stream.value()
+                # A scraper may save a list of pages, each a list of records.
+                is_page = isinstance(value, list) and all(isinstance(v, dict) for v in value)
+                yield from (_to_row(line, each) for each in (value if is_page else [value]))
 
 
 def _inside(path: Path, encoding: str, layout: Layout) -> Iterator[Row]:

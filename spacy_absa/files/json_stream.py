@@ -1,7 +1,7 @@
 """Walks a JSON file without holding it whole. The json module decodes each value.
 
-ijson would refuse what people's programs write: NaN, half an emoji, a tab inside a string and
-integers past 64 bits. It also names no line.
+ijson 3.6 refuses what people's programs write: NaN, a tab inside a string and the second half of
+an emoji. It turns the first half into "?", and its errors name no line.
 """
 
 import json

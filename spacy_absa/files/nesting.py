@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from .english import WRAPPERS
 from .rows import SAMPLE_ROWS, Row, Table, check_width, is_expected, is_prose
 
 Record = dict[str, Any]
@@ -81,8 +82,10 @@ def _columns_with_text(
     nested: list[str], sample: list[Record], expected: Collection[str]
 ) -> list[str]:
     """The nested columns to look in for the text. None, if the text is at the top."""
-    if any(has_own_text(record, expected) for record in sample):
-        return []
+    if own := sum(has_own_text(record, expected) for record in sample):
+        # A database's dump has a comment in one record, and its rows in another.
+        wrappers = [column for column in nested if column in WRAPPERS and 2 * own < len(sample)]
+        return [column for column in wrappers if _has_named_text(column, sample, expected)]
     found = [c for c in nested if any(holds_text(c, row.get(c), expected) for row in sample)]
     if named := [column for column in found if is_expected(column, expected)]:
         return named
@@ -118,7 +121,14 @@ def _list_to_spread(flat: list[Record], tops: list[str], expected: Collection[st
 def _entries(value: Any) -> list[Any] | None:
     """The items of a list, or the records of an object that is keyed by ID."""
     if isinstance(value, list):
-        return value
+        # Google Play lists the parts of one record: [{"userComment": …}, {"developerComment": …}].
+        parts = {
+            key: inner
+            for each in value
+            if isinstance(each, dict) and len(each) == 1
+            for key, inner in each.items()
+        }
+        return [parts] if value and len(parts) == len(value) else value
     if not isinstance(value, dict) or not value:
         return None
     keyed = all(is_id(key) and isinstance(record, dict) for key, record in value.items())

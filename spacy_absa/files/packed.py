@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from .english import SIDE_MATTER
 from .rows import listed
 
 ZIP = b"PK\x03\x04"
@@ -76,6 +77,7 @@ def _only_table(archive: ZipFile) -> tuple[ZipInfo, list[str]]:
         if not name.endswith("/") and not PurePosixPath(name).name.startswith(".")
     ]
     tables = [name for name in names if _suffix(name) in _TABLE_SUFFIXES] or names
+    tables = [name for name in tables if not SIDE_MATTER.search(name)] or tables
     if len(tables) != 1:
         raise ValueError(
             f"The zip archive holds {listed(tables) or 'no files'}. "

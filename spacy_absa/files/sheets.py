@@ -1,16 +1,15 @@
 """Picks the sheet that holds the texts, among those of a workbook or the tables of a page."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from .english import SIDE_MATTER
 from .grid import Grid, grid_table
 from .rows import NO_TABLE, SAMPLE_ROWS, Table, is_expected, is_prose, listed
 
-_SUMMARY = re.compile(r"summary|overview|dashboard|pivot|totals|read ?me", re.IGNORECASE)
 # A sheet with this many times the texts of another, under other columns, is the data.
-_DWARFS = 5
+_DWARFS = 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def choose_sheet(grids: Mapping[str, Grid], expected: Collection[str], sheet: st
             for other in contents.values()
         )
         return (
-            own.texts > 0 and not _SUMMARY.search(name),
+            own.texts > 0 and not SIDE_MATTER.search(name),
             own.named_texts > 0,
             own.texts > 0 and not dwarfed,
             own.named,

@@ -23,6 +23,9 @@ def survey_header(
     texts = [["" if is_blank(cell) else str(cell).strip() for cell in row] for row in rows]
     pairs = list(zip_longest(texts[0], texts[1], fillvalue=""))
     third = texts[2] if len(texts) > 2 else []
+    # Someone has deleted either the codes or the questions.
+    if any(map(_IMPORT_ID.match, texts[1])):
+        return "Qualtrics", [" ".join(name.split()) for name in texts[0]], 2
     # A title above the header is narrower than it.
     if 2 * sum(bool(upper) for upper, _ in pairs) > sum(bool(lower) for _, lower in pairs):
         has_import_ids = any(map(_IMPORT_ID.match, third))
@@ -64,12 +67,12 @@ def _qualtrics_name(code: str, question: str, expected: Collection[str]) -> str:
 
 def _is_surveymonkey(pairs: list[tuple[str, str]]) -> bool:
     first, below_first = pairs[0]
+    unnamed = any(lower and not upper for upper, lower in pairs)
     if any(upper and lower == _OPEN_ENDED for upper, lower in pairs):
-        return not below_first or below_first in _PLAIN_ANSWERS
+        return unnamed or below_first in _PLAIN_ANSWERS
     if below_first or not first:
         return False
     lowers = [lower for _, lower in pairs]
-    unnamed = any(lower and not upper for upper, lower in pairs)
     return is_expected(first, ["Respondent ID"]) and (unnamed or "Response" in lowers)
 
 

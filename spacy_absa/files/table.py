@@ -20,6 +20,7 @@ _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
 _PAGE_SUFFIXES = {".xls", ".xlsx", ".html", ".htm", ".xml"}
 _PAGE_START = re.compile(r"\s*<(!doctype|\?xml|html|head|meta|table)\b", re.IGNORECASE)
+_TABLE_START = re.compile(r"<table\b[^<>]*>\s*<", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -110,7 +111,9 @@ def _open_text(
 def _is_page(head: str, suffix: str) -> bool:
     # A line of plain text may start with a tag too.
     if suffix in _PAGE_SUFFIXES:
-        return head.lstrip().startswith("<")
+        if head.startswith("MIME-Version:"):
+            raise ValueError("This is a web archive. Open it in Excel, and save it as xlsx.")
+        return head.lstrip().startswith("<") or bool(_TABLE_START.search(head))
     return suffix != ".txt" and bool(_PAGE_START.match(head))
 
 
