@@ -112,11 +112,11 @@ def main(
     seeds: int = 3,
 ) -> None:
     bundle = {"bundle": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:16]}
-    rows = {("0", "spacy-absa"): [remembered("few-shot_0", bundle, partial(run_ours, 0, 0))]}
+    rows = {("0", "spacy-absa"): [remembered("few-shot/0", bundle, partial(run_ours, 0, 0))]}
     # Seeds outermost, so that a stopped benchmark has whole tables to show with fewer seeds.
     for seed in range(seeds):
         for size in SIZES:
-            name = f"few-shot_{size}_seed{seed}"
+            name = f"few-shot/{size}_seed{seed}"
             ours = remembered(name, bundle, partial(run_ours, size, seed))
             rows.setdefault((str(size), "spacy-absa"), []).append(ours)
             if setfit_python:

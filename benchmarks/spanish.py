@@ -55,7 +55,7 @@ def main(seeds: int = 1, epochs: int | None = None) -> None:
         flags = ["--base", ENCODER, "--lang", "es", "--seed", str(seed)]
         flags += ["--epochs", str(epochs)] if epochs else []
         measure = partial(run, flags, test)
-        results.append(remembered(f"spanish_seed{seed}", {"flags": flags}, measure))
+        results.append(remembered(f"spanish/seed{seed}", {"flags": flags}, measure))
     rows = {("the commonest label",): [commonest_label(test)], ("spacy-absa",): results}
     print_results(("system",), COLUMNS, rows)
 

@@ -1,4 +1,4 @@
-"""Joins a model's file in configs/ with the shared files that it extends."""
+"""Loads a model's file in configs/, joined with any files that it extends."""
 
 from configparser import ConfigParser
 from pathlib import Path

@@ -10,8 +10,10 @@ Result = dict[str, Any]
 
 
 def saved(name: str, settings: dict[str, Any]) -> Result | None:
-    """The result of that name, if there is one for these settings."""
+    """The result with a name such as "spm/rest14_seed0", if there is one for these settings."""
     path = RESULTS / f"{name}.json"
+    if not path.exists():
+        path = RESULTS / f"{name.replace('/', '_')}.json"  # as the first release kept it
     result = json.loads(path.read_text()) if path.exists() else {}
     return result if result.get("settings") == settings else None
 
@@ -23,9 +25,9 @@ def remembered(name: str, settings: dict[str, Any], measure: Callable[[], Result
 
     machine = {"cpu": torch.backends.cpu.get_cpu_capability(), "threads": torch.get_num_threads()}
     result = {"settings": settings, **machine, **_rounded(measure())}
-    RESULTS.mkdir(exist_ok=True)
     # A run that is killed here must not leave half a file.
     draft = RESULTS / f"{name}.part"
+    draft.parent.mkdir(parents=True, exist_ok=True)
     draft.write_text(json.dumps(result, indent=1) + "\n")
     draft.replace(RESULTS / f"{name}.json")
     return result

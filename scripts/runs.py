@@ -41,6 +41,10 @@ class Run:
         changes = [f"{key}={value}".lower() for key, value in self.arguments.items()]
         return "_".join([self.model, *changes, self.corpus, f"seed{self.seed}"])
 
+    @property
+    def file(self) -> str:
+        return f"{self.model}/{self.name.removeprefix(f'{self.model}_')}"
+
     def config(self) -> Config:
         arguments = {f"components.aspect_sentiment.model.{k}": v for k, v in self.arguments.items()}
         return configs.load(self.model, {"system.seed": self.seed} | self.overrides | arguments)
@@ -50,7 +54,7 @@ class Run:
         return {"config": digest.hexdigest()[:16], "seed": self.seed}
 
     def saved(self) -> Result | None:
-        return saved(self.name, self.settings())
+        return saved(self.file, self.settings())
 
     def result(self, measure: Callable[[Language, Splits], Result]) -> Result:
         """The saved result, or a new one if there is none for the config as it stands."""
@@ -66,7 +70,7 @@ class Run:
             }
             return times | measure(nlp, splits)
 
-        return remembered(self.name, self.settings(), train_and_measure)
+        return remembered(self.file, self.settings(), train_and_measure)
 
 
 @registry.loggers("scripts.KeepBest.v1")

@@ -59,9 +59,8 @@ def test_the_train_workflow_and_package(tmp_path, tiny_bert):
 
 def test_sentrl_trains_on_a_stock_pipeline(corpus, tmp_path):
     quick = {"paths.parser": "en_core_web_md", "training.max_epochs": 60}
-    configs.main("sentrl", tmp_path / "config.cfg")
     train(
-        tmp_path / "config.cfg",
+        ROOT / "configs/sentrl.cfg",
         tmp_path,
         overrides=corpus | quick | {"training.eval_frequency": 59},
     )
@@ -71,10 +70,10 @@ def test_sentrl_trains_on_a_stock_pipeline(corpus, tmp_path):
 
 @pytest.mark.parametrize("name", ["spm", "spm-paper", "bert-sep", "aoa", "sentrl-transformer"])
 def test_spacys_config_tools_take_our_configs(name, corpus, tmp_path):
-    configs.main(name, tmp_path / "config.cfg")
-    _, filled = fill_config(tmp_path / "filled.cfg", tmp_path / "config.cfg", silent=True)
+    path = ROOT / f"configs/{name}.cfg"
+    _, filled = fill_config(tmp_path / "filled.cfg", path, silent=True)
     assert filled["components"]["aspect_sentiment"]["threshold"] == 0.5
-    debug_config(tmp_path / "config.cfg", overrides=corpus)
+    debug_config(path, overrides=corpus)
 
 
 def test_a_wheel_works_alone_and_offline(tmp_path):

@@ -53,7 +53,7 @@ def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
         "1": 1,
         "2-3": 6,
     }
-    assert json.loads(Path("results/plain_tiny_seed0.json").read_text()) == result
+    assert json.loads(Path("results/plain/tiny_seed0.json").read_text()) == result
 
     assert run.result(lambda *_: pytest.fail("It trained again.")) == result
     assert replace(run, overrides=run.overrides | {"training.max_epochs": 3}).saved() is None
@@ -78,16 +78,16 @@ def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypat
     monkeypatch.chdir(tmp_path)
     for run, accuracy in zip(grid.SPM.runs("lap14"), (0.7, 0.8), strict=True):
         scores = {"test": {"polarity_acc": accuracy, "polarity_macro_f": 0.6}}
-        remembered(run.name, run.settings(), lambda scores=scores: scores)
+        remembered(run.file, run.settings(), lambda scores=scores: scores)
     lines = tables.filled("Before\n<!-- table: spm -->\n| old |\n\nAfter\n").splitlines()
     assert lines[4].startswith("| published | 78.68 / 73.49 | 82.69 / 72.86 |")
     assert lines[6].startswith("| `spm` | 75.0 ± 7.1 / 60.0 ± 0.0 (2) | not run |")
     assert (lines[0], lines[7:]) == ("Before", ["", "After"])
 
 
-def test_a_models_file_wins_over_the_shared_ones():
-    config = configs.load("sentrl-transformer").interpolate()
-    assert config["components"]["parser"] == {"source": "en_core_web_sm"}
-    assert (config["training"]["max_epochs"], config["training"]["batcher"]["size"]) == (4, 16)
-    with pytest.raises(SystemExit, match="No model 'base'. Choose from: aoa,"):
-        configs.load("base")
+def test_a_result_file_from_before_the_folders_is_found(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = grid.SPM.runs("lap14")[0]
+    Path("results").mkdir()
+    Path(f"results/{run.name}.json").write_text(json.dumps({"settings": run.settings()}))
+    assert run.saved()
