@@ -21,7 +21,8 @@ SYSTEMS = [
     ("sentrl", "learned"),
     ("sentrl", "random"),
     ("sentrl-paper", "learned"),
-    ("sentrl-paper", "random"),
+    ("sentrl-paper-v1", "learned"),
+    ("sentrl-paper-v1", "random"),
     ("sentrl-transformer", "learned"),
 ]
 

@@ -33,8 +33,7 @@ def remembered(name: str, settings: dict[str, Any], measure: Callable[[], Result
     return result
 
 
-def _rounded(result: Result) -> Result:
-    return {
-        key: _rounded(value) if isinstance(value, dict) else round(value, 4)
-        for key, value in result.items()
-    }
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(each) for key, each in value.items()}
+    return list(map(_rounded, value)) if isinstance(value, list) else round(value, 4)

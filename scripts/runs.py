@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
@@ -26,6 +27,9 @@ from .results import Result, remembered, saved
 # one has hardly learned the rare labels, yet can win by chance on a small dev split.
 LATE_EPOCHS = 0
 Splits = dict[str, list[LabelledText]]
+Measure = Callable[[Language, Splits], Result]
+# A config cannot hand the logger a function, so it looks its pipeline's up here.
+_after_epoch: WeakKeyDictionary[Language, Callable[[Language], None]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -56,19 +60,25 @@ class Run:
     def saved(self) -> Result | None:
         return saved(self.file, self.settings())
 
-    def result(self, measure: Callable[[Language, Splits], Result]) -> Result:
-        """The saved result, or a new one if there is none for the config as it stands."""
+    def result(self, measure: Measure, each_epoch: Measure | None = None) -> Result:
+        """The saved result, or a new one if there is none for the config as it stands.
+
+        `each_epoch` is only recorded, and has no part in picking the checkpoint.
+        """
 
         def train_and_measure() -> Result:
             config, splits = self.config(), corpora.read_splits(self.corpus)
             stock_pipeline.install_for(config)
             wall, cpu = time.perf_counter(), time.process_time()
-            nlp = fit(config, splits)
+            epochs: list[Result] = []
+            nlp = fit(
+                config, splits, each_epoch and (lambda nlp: epochs.append(each_epoch(nlp, splits)))
+            )
             times = {
                 "seconds": round(time.perf_counter() - wall),
                 "cpu_seconds": round(time.process_time() - cpu),
             }
-            return times | measure(nlp, splits)
+            return times | measure(nlp, splits) | ({"epochs": epochs} if epochs else {})
 
         return remembered(self.file, self.settings(), train_and_measure)
 
@@ -86,6 +96,8 @@ def make_keeper(first_step: int = 0) -> Callable:
             if not info:
                 return
             print(f"step {info['step']}: dev score {info['score']:.4f}", flush=True)
+            if info["step"] and nlp in _after_epoch:
+                _after_epoch[nlp](nlp)
             scores = [score for score, step in info["checkpoints"] if step >= first_step]
             if scores and info["score"] == max(scores):
                 best[:] = [pipe.to_bytes(exclude=["vocab"]) for pipe in pipes]
@@ -99,7 +111,9 @@ def make_keeper(first_step: int = 0) -> Callable:
     return start
 
 
-def fit(config: Config, splits: Splits) -> Language:
+def fit(
+    config: Config, splits: Splits, after_epoch: Callable[[Language], None] | None = None
+) -> Language:
     config = config.copy()
     training = config["training"]
     training["logger"] = {"@loggers": "scripts.KeepBest.v1"}
@@ -115,5 +129,7 @@ def fit(config: Config, splits: Splits) -> Language:
             write_texts(splits[name], path)
             config["paths"][name] = str(path)
         nlp = init_nlp(config)
+        if after_epoch is not None:
+            _after_epoch[nlp] = after_epoch
         train(nlp)
     return nlp

@@ -63,9 +63,10 @@ def embedded(folder):
     return {"@architectures": "spacy_absa.Transformer.v1", "name": folder, "tune_embeddings": True}
 
 
-def pipeline(architecture, encoder, nlp=None, **arguments):
+def pipeline(architecture, encoder, nlp=None, version=1, **arguments):
     nlp = nlp or spacy.blank("en")
-    model = {"@architectures": f"spacy_absa.{architecture}.v1", "encoder": encoder, **arguments}
+    name = f"spacy_absa.{architecture}.v{version}"
+    model = {"@architectures": name, "encoder": encoder, **arguments}
     nlp.add_pipe("aspect_sentiment", config={"model": model})
     return nlp
 

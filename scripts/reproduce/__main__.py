@@ -5,7 +5,7 @@ from functools import partial
 
 import typer
 
-from .grid import all_runs, measure
+from .grid import accuracy_on_test, all_runs, measure
 from .tables import PAGE, filled
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -19,7 +19,7 @@ def run(pattern: str = typer.Argument("*", help="Of run names, such as 'aoa_*'."
     for each in chosen:
         if not each.saved():
             print(f"Training {each.name}", flush=True)
-            result = each.result(partial(measure, each))
+            result = each.result(partial(measure, each), each_epoch=accuracy_on_test)
             print(f"{each.name}: dev accuracy {result['dev']['polarity_acc']:.1%}", flush=True)
 
 

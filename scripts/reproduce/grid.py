@@ -55,7 +55,9 @@ SPM_PAPER = System("spm-paper", FIVE, 1)
 SENTRL = System("sentrl", FIVE, 3)
 SENTRL_RANDOM = System("sentrl", FIVE, 3, {"policy": "random"})
 SENTRL_PAPER = System("sentrl-paper", FIVE, 3)
-SENTRL_PAPER_RANDOM = System("sentrl-paper", FIVE, 3, {"policy": "random"})
+SENTRL_PAPER_V1 = System("sentrl-paper-v1", FIVE, 3)
+# With no policy, the two versions are the same network.
+SENTRL_PAPER_RANDOM = System("sentrl-paper-v1", FIVE, 3, {"policy": "random"})
 WALK_LENGTHS = {
     steps: SENTRL if steps == 3 else System("sentrl", ("rest14",), 1, {"steps": steps})
     for steps in range(1, 6)
@@ -77,7 +79,7 @@ BEST_WRITTEN = replace(BEST, written=True)
 
 STAGES = [
     [SPM_PAPER],
-    [SENTRL_PAPER, SENTRL_PAPER_RANDOM, SENTRL_RANDOM, *WALK_LENGTHS.values()],
+    [SENTRL_PAPER, SENTRL_PAPER_V1, SENTRL_PAPER_RANDOM, SENTRL_RANDOM, *WALK_LENGTHS.values()],
     [SPM, *ABLATIONS.values(), *BERT_BASELINES],
     BASELINES,
     [BEST, BEST_WRITTEN],
@@ -89,6 +91,10 @@ def all_runs() -> Iterator[Run]:
     systems = [system for stage in STAGES for system in stage]
     runs = [run for system in systems for name in system.corpora for run in system.runs(name)]
     yield from sorted(runs, key=lambda run: run.seed)
+
+
+def accuracy_on_test(nlp: Language, splits: Splits) -> Result:
+    return _scores(judge(nlp, splits["test"]))
 
 
 def measure(run: Run, nlp: Language, splits: Splits) -> Result:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 
 from ..results import Result
@@ -79,7 +80,8 @@ def sentrl() -> Rows:
         ["published", "learned", *published("sentrl", "sentrl", FIVE)],
         ["published", "random", *published("sentrl", "random", FIVE)],
         ["`sentrl-paper`", "learned", *ours(grid.SENTRL_PAPER, FIVE)],
-        ["`sentrl-paper`", "random", *ours(grid.SENTRL_PAPER_RANDOM, FIVE)],
+        ["`sentrl-paper-v1`", "learned", *ours(grid.SENTRL_PAPER_V1, FIVE)],
+        ["`sentrl-paper-v1`", "random", *ours(grid.SENTRL_PAPER_RANDOM, FIVE)],
         ["`sentrl`", "learned", *ours(grid.SENTRL, FIVE)],
         ["`sentrl`", "random", *ours(grid.SENTRL_RANDOM, FIVE)],
     ]
@@ -111,9 +113,30 @@ def best() -> Rows:
     return rows
 
 
+def best_on_test() -> Rows:
+    """Only the cells whose result files all hold each epoch's test score."""
+    rows = [["system", "corpus", "picked on dev", "best on test, as the ASGCN code reports"]]
+    for system in (grid.SPM_PAPER, grid.SENTRL_PAPER, *grid.BASELINES):
+        for corpus, title in zip(system.corpora, titles(system.corpora), strict=True):
+            own = results(system, corpus)
+            if own and all(result.get("epochs") for result in own):
+                tops = [max(r["epochs"], key=itemgetter("polarity_acc")) for r in own]
+                rows.append([f"`{system.model}`", title, *ours(system, (corpus,)), cell(tops)])
+    return rows if rows[1:] else [*rows, ["all", "all", "see above", NOT_RUN]]
+
+
 TABLES: dict[str, Callable[[], Rows]] = {
     build.__name__: build
-    for build in (spm, ablations, aspect_counts, sentrl, walk_lengths, baselines, best)
+    for build in (
+        spm,
+        ablations,
+        aspect_counts,
+        sentrl,
+        walk_lengths,
+        baselines,
+        best,
+        best_on_test,
+    )
 }
 
 

@@ -1,5 +1,6 @@
 """The public, versioned names that configs use. docs/models.md describes their arguments."""
 
+from collections.abc import Callable
 from functools import partial
 
 from spacy.util import registry
@@ -59,32 +60,40 @@ def make_spm(
     return build_model(encoder, classifier, lr_scale)
 
 
-@registry.architectures("spacy_absa.SentRL.v1")
-def make_sentrl(
-    encoder: Model,
-    published: bool = False,
-    policy: str = "learned",
-    steps: int = 3,
-    width: int = 64,
-    walks: int = 6,
-    entropy: float = 0.03,
-    shortcut: bool = False,
-    dropout: float = 0.3,
-    lr_scale: float = 1.0,
-) -> Model:
-    _check_choice("policy", policy, *POLICIES)
-    classifier = partial(
-        SentRL,
-        published=published,
-        policy=policy,
-        steps=steps,
-        width=width,
-        walks=walks,
-        entropy=entropy,
-        shortcut=shortcut,
-        dropout=dropout,
-    )
-    return build_model(encoder, classifier, lr_scale)
+def _sentrl_maker(log_scores: bool) -> Callable[..., Model]:
+    def make_sentrl(
+        encoder: Model,
+        published: bool = False,
+        policy: str = "learned",
+        steps: int = 3,
+        width: int = 64,
+        walks: int = 6,
+        entropy: float = 0.03,
+        shortcut: bool = False,
+        dropout: float = 0.3,
+        lr_scale: float = 1.0,
+    ) -> Model:
+        _check_choice("policy", policy, *POLICIES)
+        classifier = partial(
+            SentRL,
+            published=published,
+            log_scores=log_scores,
+            policy=policy,
+            steps=steps,
+            width=width,
+            walks=walks,
+            entropy=entropy,
+            shortcut=shortcut,
+            dropout=dropout,
+        )
+        return build_model(encoder, classifier, lr_scale)
+
+    return make_sentrl
+
+
+# They differ only with `published`. v1 misreads equation 7, and stays for what was saved with it.
+registry.architectures.register("spacy_absa.SentRL.v1", func=_sentrl_maker(log_scores=False))
+registry.architectures.register("spacy_absa.SentRL.v2", func=_sentrl_maker(log_scores=True))
 
 
 @registry.architectures("spacy_absa.BiLSTM.v1")

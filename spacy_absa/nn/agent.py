@@ -25,9 +25,10 @@ class Walks:
 class Policy(nn.Module):
     """Equation 3: two layers score each candidate on its own, so their order cannot matter."""
 
-    def __init__(self, node_width: int, width: int, *, published: bool) -> None:
+    def __init__(self, node_width: int, width: int, *, published: bool, log_scores: bool) -> None:
         super().__init__()
         self.published = published
+        self.log_scores = log_scores
         self.hidden = nn.Linear(width + node_width, width)
         self.score = nn.Linear(width, 1, bias=published)  # softmax cancels a raw score's bias
         if not published:
@@ -38,10 +39,12 @@ class Policy(nn.Module):
     def forward(
         self, state: Tensor, nodes: Tensor, moves: Tensor, tags: Tensor, visited: Tensor
     ) -> Tensor:
-        """One row for each candidate in, one score for each out."""
+        """One row for each candidate in, one logit for each out."""
         hidden = self.hidden(torch.cat([state, nodes], 1))
         if self.published:
-            return self.score(hidden.relu()).squeeze(1).sigmoid()
+            scores = self.score(hidden.relu()).squeeze(1)
+            # The sigmoid gives π, and equation 7 takes its logarithm.
+            return functional.logsigmoid(scores) if self.log_scores else scores.sigmoid()
         hidden = hidden + self.move(moves) + self.tag(tags) + self.visited(visited)
         return self.score(hidden.relu()).squeeze(1)
 
@@ -50,11 +53,22 @@ class Agent(nn.Module):
     """If `published`, it sees no syntax and gradients pass through its choices to the policy."""
 
     def __init__(
-        self, node_width: int, width: int, labels: int, *, published: bool, random: bool
+        self,
+        node_width: int,
+        width: int,
+        labels: int,
+        *,
+        published: bool,
+        log_scores: bool,
+        random: bool,
     ) -> None:
         super().__init__()
         self.published = published
-        self.policy = None if random else Policy(node_width, width, published=published)
+        self.policy = (
+            None
+            if random
+            else Policy(node_width, width, published=published, log_scores=log_scores)
+        )
         self.move = None if published else small_embedding(MOVES, node_width)
         self.cell = nn.LSTMCell(node_width, width)
         self.output = nn.Linear(width, labels)

@@ -2,10 +2,10 @@
 
 From "Aspect-based Sentiment Classification via Reinforcement Learning", section 3.
 
-As published, the agent reads the encoder's states. Each of them already tells of the whole
-sentence, so one path is as good as another and the policy has nothing to learn. By default the
-agent reads words free of context instead: it can only be right by going to the words that carry the
-verdict. A second LSTM then reads the same path in context, and the two verdicts are averaged.
+As published, the agent reads the encoder's states, each of which already tells of the whole
+sentence. By default it reads words free of context instead, so that it can only be right by going
+to the words that carry the verdict. A second LSTM then reads the same path in context, and the two
+verdicts are averaged.
 """
 
 import torch
@@ -24,6 +24,8 @@ class SentRL(Classifier):
     """The evidence is the walk: the aspect's head, then each step with its probability.
 
     published: the paper's network and loss, which take only `policy`, `steps` and `width`.
+    log_scores: if `published`, the logits of a step are log π, as in equation 7. False takes π
+        itself, so that no step can be more than e times as likely as another.
     policy: "learned", or "random" for a uniform choice that is fixed by the parse in prediction.
     steps: the length of a walk.
     width: of the agent's state. The paper has 300.
@@ -41,6 +43,7 @@ class SentRL(Classifier):
         sizes: Sizes,
         *,
         published: bool = False,
+        log_scores: bool = True,
         policy: str = "learned",
         steps: int = 3,
         width: int = 64,
@@ -70,6 +73,7 @@ class SentRL(Classifier):
             width,
             sizes.labels,
             published=published,
+            log_scores=log_scores,
             random=policy == "random",
         )
         if not published:

@@ -50,7 +50,9 @@ SYSTEMS = {
     "spm-listener": listening,
     "spm-paper": lambda bert: pipeline("SPM", embedded(bert), aspect_from="embeddings", depth=3),
     "sentrl": lambda _: pipeline("SentRL", BILSTM, parser(), dropout=0.0, lr_scale=5.0),
-    "sentrl-paper": lambda _: pipeline("SentRL", BILSTM, parser(), published=True, lr_scale=5.0),
+    "sentrl-paper": lambda _: pipeline(
+        "SentRL", BILSTM, parser(), version=2, published=True, lr_scale=5.0
+    ),
     "sentrl-transformer": lambda bert: pipeline(
         "SentRL", embedded(bert), parser(vectors=False), policy="random", shortcut=True
     ),

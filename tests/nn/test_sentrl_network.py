@@ -210,6 +210,23 @@ def test_the_published_loss_is_the_squared_error():
     torch.testing.assert_close(judged.loss, expected)
 
 
+@pytest.mark.parametrize(("log_scores", "share"), [(True, 0.9 / 0.91), (False, 0.709)])
+def test_a_published_step_is_drawn_in_proportion_to_its_sigmoid_score(log_scores, share):
+    """The aspect may stay, with a score of 0.01, or go to its head, with 0.9."""
+    states = torch.eye(2, SIZES.width)
+    encoded, aspects = batch([sentence([1, 1], [(0, 1)], states=states)] * 2000)
+    model = build("published", steps=1, log_scores=log_scores)
+    policy = model.agent.policy
+    with torch.no_grad():
+        for weights in policy.parameters():
+            weights.zero_()
+        policy.hidden.weight[:2, -SIZES.width :] = states
+        policy.score.weight[0, :2] = torch.tensor([0.01, 0.9]).logit()
+    assert model(encoded, aspects).weights[0, 1].item() == pytest.approx(share, abs=0.001)
+    drawn = model.train()(encoded, aspects).evidence[:, 1]
+    assert drawn.float().mean().item() == pytest.approx(share, abs=0.03)
+
+
 def test_the_policy_learns_to_find_the_opinion_from_polarity_alone():
     words = torch.randn(4, SIZES.embedding_width)  # one for each polarity, and a filler
 

@@ -47,7 +47,8 @@ def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
         "training.max_epochs": 12,
     }
     run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick)
-    result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits))
+    result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits), grid.accuracy_on_test)
+    assert len(result["epochs"]) >= 12 and result["test"] in result["epochs"]
     assert result["test"] == {"polarity_acc": 1, "polarity_macro_f": 1, "aspects": 7}
     assert {size: own["aspects"] for size, own in result["by_aspects"].items()} == {
         "1": 1,
@@ -83,6 +84,14 @@ def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypat
     assert lines[4].startswith("| published | 78.68 / 73.49 | 82.69 / 72.86 |")
     assert lines[6].startswith("| `spm` | 75.0 ± 7.1 / 60.0 ± 0.0 (2) | not run |")
     assert (lines[0], lines[7:]) == ("Before", ["", "After"])
+
+
+def test_the_best_test_score_stands_beside_the_one_picked_on_dev(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    epochs = [{"polarity_acc": a, "polarity_macro_f": f} for a, f in [(0.8, 0.5), (0.7, 0.6)]]
+    run = grid.SPM_PAPER.runs("lap14")[0]
+    remembered(run.file, run.settings(), lambda: {"test": epochs[1], "epochs": epochs})
+    assert tables.best_on_test()[1:] == [["`spm-paper`", "Lap14", "70.0 / 60.0", "80.0 / 50.0"]]
 
 
 def test_a_result_file_from_before_the_folders_is_found(tmp_path, monkeypatch):
