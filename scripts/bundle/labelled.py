@@ -17,7 +17,7 @@ from .scoring_sets import scoring_keys
 from .standoff import decode, read_lines
 
 DEV_SHARE = 0.05
-# How many texts of each other source go with one pass over the statement labels.
+# How many texts of each other source go with the first pass. Half as many go with the second.
 PER_PASS = {"written": 2600, "joins": 900, "mams": 900, "dmaste": 400}
 
 
@@ -66,8 +66,7 @@ def _verdicts_only(text: LabelledText) -> LabelledText:
 def teacher_passes() -> list[list[LabelledText]]:
     """Each pass has one batch of the real labels, and another sample of the aspect-only sets."""
     rng = random.Random(0)
-    passes = [allowed(real(batch) + written_statements("first")) for batch in ("first", "second")]
-    passes[1] += allowed(written_statements("second"))
+    passes = [own_statements(batch) for batch in ("first", "second")]
     by_trade = [allowed(texts) for texts in sources.written().values()]
     relabelled = {text.text for texts in passes for text in texts}
     others = {
@@ -82,5 +81,5 @@ def teacher_passes() -> list[list[LabelledText]]:
         texts = [text for text in texts if text.text not in relabelled]
         rng.shuffle(texts)
         for i, own in enumerate(passes):
-            own += texts[i :: len(passes)][: PER_PASS[name]]
+            own += texts[i :: len(passes)][: PER_PASS[name] // (i + 1)]
     return passes
