@@ -28,9 +28,9 @@ def _group(**parts: nn.Module) -> Any:
     return nn.ModuleDict(parts)
 
 
-def _linear(inputs: int, outputs: int) -> nn.Linear:
-    # Saved or pretrained weights always follow, so drawing random ones would only cost time.
-    return nn.Linear(inputs, outputs, device="meta").to_empty(device="cpu")
+class _Linear(nn.Linear):
+    def reset_parameters(self) -> None:
+        """Saved or pretrained weights always follow, so random ones would only cost time."""
 
 
 def _table(rows: int, width: int, padding: int | None = None) -> nn.Embedding:
@@ -40,7 +40,7 @@ def _table(rows: int, width: int, padding: int | None = None) -> nn.Embedding:
 class Residual(nn.Module):
     def __init__(self, inputs: int, config: Any) -> None:
         super().__init__()
-        self.dense = _linear(inputs, config.hidden_size)
+        self.dense = _Linear(inputs, config.hidden_size)
         self.LayerNorm = nn.LayerNorm(config.hidden_size, config.layer_norm_eps)
         self.rate = config.hidden_dropout_prob
 
@@ -53,7 +53,7 @@ class SelfAttention(nn.Module):
         super().__init__()
         width = self.all_head_size = config.hidden_size
         self.num_attention_heads = config.num_attention_heads
-        self.query, self.key, self.value = (_linear(width, width) for _ in range(3))
+        self.query, self.key, self.value = (_Linear(width, width) for _ in range(3))
         self.rate = config.attention_probs_dropout_prob
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
@@ -72,7 +72,7 @@ class Layer(nn.Module):
         self.attention: Any = nn.ModuleDict(
             {"self": SelfAttention(config), "output": Residual(width, config)}
         )
-        self.intermediate = _group(dense=_linear(width, config.intermediate_size))
+        self.intermediate = _group(dense=_Linear(width, config.intermediate_size))
         self.output = Residual(config.intermediate_size, config)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
