@@ -54,7 +54,11 @@ class Run:
         return configs.load(self.model, {"system.seed": self.seed} | self.overrides | arguments)
 
     def settings(self) -> dict[str, Any]:
-        digest = hashlib.sha256(json.dumps(self.config(), sort_keys=True).encode())
+        config = self.config()
+        model = config["components"]["aspect_sentiment"].get("model", {})
+        if "tok2vec" in model:
+            model["encoder"] = model.pop("tok2vec")  # two names for one thing
+        digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
         return {"config": digest.hexdigest()[:16], "seed": self.seed}
 
     def saved(self) -> Result | None:

@@ -77,7 +77,8 @@ def listening(folder, spans="spacy_absa.sentences.v1"):
     nlp.add_pipe(
         "transformer", config={"model": {"name": folder, "get_spans": {"@span_getters": spans}}}
     )
-    return pipeline("SPM", {"@architectures": "spacy_absa.Listener.v1"}, nlp)
+    listener = {"@architectures": "spacy_absa.Listener.v1"}
+    return pipeline("SPM", None, nlp, tok2vec=listener)
 
 
 def assert_same_answers(docs, others):

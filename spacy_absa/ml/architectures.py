@@ -22,19 +22,31 @@ def _check_choice(name: str, value: str, *choices: str) -> None:
         raise ValueError(f"`{name}` must be one of {', '.join(choices)}, not {value!r}.")
 
 
+def _either(encoder: Model | None, tok2vec: Model | None) -> Model:
+    """`nlp.replace_listeners` finds a listener only under the name `tok2vec`."""
+    if (chosen := encoder or tok2vec) is None:
+        raise ValueError("The model needs an `encoder` block.")
+    return chosen
+
+
 @registry.architectures("spacy_absa.Bundled.v1")
 def make_bundled(int8: bool = True, lr_scale: float = 5.0, name: str | None = None) -> Model:
     return build_bundled(int8, lr_scale, name)
 
 
 @registry.architectures("spacy_absa.Plain.v1")
-def make_plain(encoder: Model, dropout: float = 0.1, lr_scale: float = 5.0) -> Model:
-    return build_model(encoder, partial(Plain, dropout=dropout), lr_scale)
+def make_plain(
+    encoder: Model | None = None,
+    dropout: float = 0.1,
+    lr_scale: float = 5.0,
+    tok2vec: Model | None = None,
+) -> Model:
+    return build_model(_either(encoder, tok2vec), partial(Plain, dropout=dropout), lr_scale)
 
 
 @registry.architectures("spacy_absa.SPM.v1")
 def make_spm(
-    encoder: Model,
+    encoder: Model | None = None,
     aspect_from: str = "span",
     depth: int = 1,
     polarity_width: int = 64,
@@ -44,6 +56,7 @@ def make_spm(
     smooth: bool = True,
     dropout: float = 0.1,
     lr_scale: float = 5.0,
+    tok2vec: Model | None = None,
 ) -> Model:
     _check_choice("aspect_from", aspect_from, "span", "embeddings")
     classifier = partial(
@@ -57,7 +70,7 @@ def make_spm(
         smooth=smooth,
         dropout=dropout,
     )
-    return build_model(encoder, classifier, lr_scale)
+    return build_model(_either(encoder, tok2vec), classifier, lr_scale)
 
 
 def _sentrl_maker(log_scores: bool) -> Callable[..., Model]:

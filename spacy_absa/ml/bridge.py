@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -13,9 +14,13 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
 
+from .optimizer import FusedAdamW
+
 FORMAT = 2
 # A table that is stored as int8 steps has a scale for each row, under its name and this ending.
 _SCALES = ":scales"
+# The rate of spaCy's default optimizer wrecks a pretrained encoder within a few steps.
+_SPACY_RATE, _GENTLE_RATE = 0.001, 3e-5
 _LOADING = threading.RLock()
 
 
@@ -30,6 +35,7 @@ class TorchShim(Shim):
         self.build = build
         self.lr_scale = lr_scale
         self.trained = False
+        self.pretrained = False  # whether its model has a pretrained encoder of its own
         self.compact = False  # whether it is saved at half precision, and its word table in int8
         # Whatever was derived from the weights. It is dropped when they change.
         self.derived: Any = None
@@ -54,20 +60,44 @@ class TorchShim(Shim):
         self.derived = self.pending = None
 
     def finish_update(self, optimizer: Optimizer) -> None:
+        scale = self.lr_scale
+        if self.pretrained and _is_spacys_default(optimizer):
+            scale *= _GENTLE_RATE / _SPACY_RATE
         for name, weights in self.module.named_parameters():
-            if weights.grad is not None:
-                updated, _ = optimizer(
-                    (self.id, name),
-                    torch2xp(weights.data),  # type: ignore[arg-type]
-                    torch2xp(weights.grad),  # type: ignore[arg-type]
-                    lr_scale=self.lr_scale,
-                )
-                weights.data = xp2torch(updated, device=weights.device)
-                weights.grad = None
-                self.trained, self.derived = True, None
+            if weights.grad is None:
+                continue
+            if isinstance(optimizer, FusedAdamW):
+                optimizer.step((self.id, name), weights.data, weights.grad, scale)
+            else:
+                arrays: Any = torch2xp(weights.data), torch2xp(weights.grad)
+                updated, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
+                # Copied in: to assign a view would keep every earlier step's view alive.
+                weights.data.copy_(xp2torch(updated, device=weights.device))
+            weights.grad = None
+            self.trained, self.derived = True, None
+
+    @contextmanager
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        """For a while, use other weights, such as an optimizer's averages."""
+        own = {} if self._model is None else dict(self._model.named_parameters())
+        kept = {name: weights.data for name, weights in own.items() if (self.id, name) in params}
+        if not kept:
+            yield
+            return
+        for name, weights in kept.items():
+            own[name].data = xp2torch(params[self.id, name], device=weights.device)
+        self.derived = None
+        try:
+            yield
+        finally:
+            for name, weights in kept.items():
+                own[name].data = weights
+            self.derived = None
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        self.module.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+        if self.module is not None:
+            gpu = "mps" if torch.backends.mps.is_available() else f"cuda:{device_id}"
+            self.module.to("cpu" if device_type == "cpu" else gpu)
 
     def to_bytes(self) -> bytes:
         message: dict[str, Any] = {"format": FORMAT}
@@ -92,6 +122,11 @@ class TorchShim(Shim):
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"derived": None}
+
+
+def _is_spacys_default(optimizer: Optimizer) -> bool:
+    steady = "learn_rate" not in optimizer.schedules
+    return type(optimizer) is Optimizer and steady and optimizer.learn_rate == _SPACY_RATE
 
 
 def _compacted(state: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -16,10 +16,12 @@ from transformers.utils import ModelOutput
 
 from ..nn.types import Encoded
 from .batch import Groups, Sentence
+from .bridge import ignore_gradient
 
 NO_TRANSFORMER = (
     "This aspect model listens to a `transformer` pipe from spacy-transformers, and none ran "
-    "before it. Add or enable that pipe, or use the encoder `spacy_absa.Transformer.v1`."
+    "before it. Add or enable that pipe, or use the encoder `spacy_absa.Transformer.v1`. In "
+    "training, list the transformer in `annotating_components` too, if this pipe is there."
 )
 
 
@@ -28,8 +30,25 @@ def build_listener(upstream: str) -> Model:
     return Model("listener", forward, layers=[listener], attrs={"widths": _widths})
 
 
+def around_transformer(transformer: Model) -> Model:
+    """The encoder as `nlp.replace_listeners` leaves it: with a transformer of its own."""
+    own = transformer.attrs["replace_listener"](transformer)
+    return Model("listener", forward, init=init, layers=[own], attrs={"widths": _widths})
+
+
+def _own_transformer(model: Model) -> Any:
+    layer = model.layers[0]
+    return None if isinstance(layer, TransformerListener) else layer.layers[0]
+
+
+def init(model: Model, X: Any = None, Y: Any = None) -> None:
+    if (own := _own_transformer(model)).transformer is None:
+        own.initialize()
+
+
 def _widths(model: Model) -> tuple[int, int]:
-    width = model.layers[0].maybe_get_dim("nO")
+    own = _own_transformer(model)
+    width = own.transformer.config.hidden_size if own else model.layers[0].maybe_get_dim("nO")
     if width is None:
         raise ValueError(NO_TRANSFORMER)
     return width, width
@@ -53,7 +72,8 @@ class DocStates:
         if len(counts) < len(sentence) or any(token.is_alpha and token.is_ascii for token in lost):
             raise ValueError(
                 f"The transformer skipped or cut off words of {sentence.text[:60]!r}. Set its "
-                '`get_spans` to {"@span_getters": "spacy_absa.sentences.v1"}.'
+                '`get_spans` to {"@span_getters": "spacy_absa.sentences.v1"}. If its window is '
+                "under 512 pieces, use the encoder `spacy_absa.Transformer.v1`."
             )
         used = self.pieces[self.firsts[sentence.start] : self.firsts[sentence.end]]
         rows, pieces = np.unique(used, return_inverse=True)
@@ -73,7 +93,9 @@ def forward(model: Model, request: Groups, is_train: bool) -> tuple[Iterator[Enc
         )
     docs = request.docs
     send: Any = None
-    if is_train:
+    if not request.groups and _own_transformer(model):
+        return iter(()), ignore_gradient
+    if is_train or _own_transformer(model):
         outputs, send = model.layers[0](docs, is_train)
     else:
         # The stock listener would give zeros where no transformer ran.

@@ -22,9 +22,16 @@ TRAINING_GROUP, PREDICTION_GROUP = 1024, 8192
 
 
 def build_model(
-    encoder: Model, make_classifier: Callable[[Sizes], Classifier], lr_scale: float
+    encoder: Model, make_classifier: Callable[[Sizes], Classifier], lr_scale: float = 1.0
 ) -> Model[Batch, Output]:
+    """`lr_scale` is the heads' learning rate, as a multiple of the encoder's."""
+    if "replace_listener" in encoder.attrs:
+        from .listener import around_transformer
+
+        # Where a listener was, `nlp.replace_listeners` writes the transformer's config.
+        encoder = around_transformer(encoder)
     shim = TorchShim(partial(Heads, make_classifier), lr_scale)
+    shim.pretrained = any(getattr(each, "pretrained", False) for each in encoder.shims)
     return Model("aspect_model", forward, init=init, layers=[encoder], shims=[shim])
 
 
@@ -114,6 +121,8 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Output, Callabl
         if losses:
             torch.stack(losses).sum().backward()
         finish_encoder(None)
+        # spaCy runs its `annotating_components` before the first step is finished.
+        shim.trained = True
         release_free_memory()
 
     return output, backprop

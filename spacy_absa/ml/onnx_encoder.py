@@ -25,8 +25,9 @@ Sentence = Sequence[int] | np.ndarray
 class OnnxEncoder:
     """Maps sentences of word piece IDs to last hidden states, each (length, width).
 
-    A sentence's states are the same, bit for bit, whatever else is in the call. Threads may share
-    an encoder and a forked child may go on using it. Make a new one when the weights change.
+    On x86, a sentence's states are the same, bit for bit, whatever else is in the call. On ARM,
+    ONNX Runtime may pick its kernels by the batch's size. Threads may share an encoder and a
+    forked child may go on using it. Make a new one when the weights change.
     """
 
     def __init__(self, bert: Bert, weight_bits: int = 8) -> None:

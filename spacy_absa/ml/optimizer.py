@@ -3,28 +3,40 @@
 from typing import Any
 
 import torch
-from thinc.api import Optimizer, xp2torch
+from thinc.api import Optimizer, torch2xp, xp2torch
+from torch import Tensor
 from torch.optim.adamw import adamw
+
+# Where every torch that we allow has the kernel.
+_FUSED_ON = ("cpu", "cuda")
 
 
 class FusedAdamW(Optimizer):
     def __call__(self, key: Any, weights: Any, gradient: Any, *, lr_scale: float = 1.0) -> Any:
-        # Both are views, so the step changes `weights` in place.
-        values, grad = xp2torch(weights), xp2torch(gradient)
+        # Always new weights: `xp2torch` may give a view or a copy, and thinc's own shim would
+        # wrap a view in one more at every step, and free none of them.
+        values = xp2torch(weights).clone()
+        self.step(key, values, xp2torch(gradient), lr_scale)
+        gradient.fill(0)
+        return torch2xp(values), gradient
+
+    def step(self, key: Any, weights: Tensor, gradient: Tensor, lr_scale: float) -> None:
+        """Change `weights` in place."""
         if key not in self.mom1:
-            self.mom1[key] = torch.zeros_like(values)  # type: ignore[assignment]
-            self.mom2[key] = torch.zeros_like(values)  # type: ignore[assignment]
-        norm = float(torch.linalg.vector_norm(grad))
+            self.mom1[key] = torch.zeros_like(weights)  # type: ignore[assignment]
+            self.mom2[key] = torch.zeros_like(weights)  # type: ignore[assignment]
+        norm = float(torch.linalg.vector_norm(gradient))
         if self.grad_clip and norm > self.grad_clip:
-            grad *= self.grad_clip / norm
+            gradient *= self.grad_clip / norm
+        fused = weights.device.type in _FUSED_ON
         adamw(
-            [values],
-            [grad],
+            [weights],
+            [gradient],
             [self.mom1[key]],  # type: ignore[list-item]
             [self.mom2[key]],  # type: ignore[list-item]
             [],
-            [torch.tensor(float(self.nr_update[key]), device=values.device)],
-            fused=True,
+            [torch.tensor(float(self.nr_update[key]), device=weights.device if fused else "cpu")],
+            fused=fused,
             amsgrad=False,
             maximize=False,
             beta1=self.b1,
@@ -34,5 +46,3 @@ class FusedAdamW(Optimizer):
             eps=self.eps,
         )
         self.nr_update[key] += 1
-        grad.zero_()
-        return weights, gradient

@@ -1,6 +1,8 @@
 """Fetches a Hugging Face encoder and turns it into settings and weights that we can save."""
 
+import re
 import unicodedata
+from importlib.util import find_spec
 from typing import Any
 
 import torch
@@ -19,19 +21,31 @@ def fetch(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
     except OSError as error:
         cause = str(error).splitlines()[0]
         raise ValueError(f"Cannot load the encoder {name!r}: {cause}") from error
+    except (ImportError, ValueError) as error:
+        # transformers falls back on tiktoken, and then names only that.
+        if find_spec("sentencepiece") or not re.search("sentencepiece|tiktoken", str(error), re.I):
+            raise
+        raise ValueError(
+            f"The tokenizer of {name!r} needs a package: `pip install sentencepiece protobuf`."
+        ) from error
     if transformer.config.is_encoder_decoder or not tokenizer.is_fast:
         raise ValueError(f"{name!r} is not a BERT-like encoder with a fast tokenizer.")
     _add_emoji(tokenizer, transformer)
     settings = {
         "config": transformer.config.to_json_string(),
         "tokenizer": tokenizer.backend_tokenizer.to_str(),
-        "max_pieces": min(
-            tokenizer.model_max_length, transformer.config.max_position_embeddings, 512
-        ),
+        "max_pieces": min(tokenizer.model_max_length, _positions(transformer), 512),
         "weight_bits": WEIGHT_BITS,
     }
     state = transformer.state_dict()
     return settings, {key: value for key, value in state.items() if not key.startswith("pooler.")}
+
+
+def _positions(transformer: Any) -> int:
+    """RoBERTa and its kin count positions from after their padding's."""
+    table = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    return transformer.config.max_position_embeddings - (0 if padding is None else padding + 1)
 
 
 def _add_emoji(tokenizer: Any, transformer: Any) -> None:

@@ -1,6 +1,7 @@
 """The encoder that holds a transformer of its own."""
 
 import json
+import math
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -13,6 +14,7 @@ from spacy.util import minibatch
 from thinc.api import Model
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from ..nn.bert import Bert, supports
 from ..nn.types import Aspects, Encoded
@@ -20,6 +22,8 @@ from .batch import Groups, Sentence
 from .bridge import TorchShim, device_of, ignore_gradient, padded
 
 PAIRS_PER_CALL = 32
+# The most that a sentence can have, unless it is one huge token.
+SENTENCE_PIECES = 500
 # One character for one, so offsets hold. Encoders saw few curly quotes in training.
 _PLAIN_CHARACTERS = str.maketrans("‘’´“”\n\r\t", "'''\"\"   ")
 
@@ -40,13 +44,18 @@ class PieceEncoder(nn.Module):
         self.transformer.get_input_embeddings().requires_grad_(tune_embeddings)
         self.tokenizer = Tokenizer.from_str(tokenizer)
         self.tokenizer.no_padding()
-        # Sentences fit by their size in bytes, so this can only shorten one huge token.
         self.tokenizer.enable_truncation(max_pieces)
+        room = max_pieces - self.tokenizer.num_special_tokens_to_add(is_pair=False)
+        self.max_windows = math.ceil(SENTENCE_PIECES / room)
 
     def tokenize(self, texts: list[str]) -> list[Encoding]:
         # A "[SEP]" in a review is text. The setting does not survive pickling.
         self.tokenizer.encode_special_tokens = True
         return [self.tokenizer.encode(text.translate(_PLAIN_CHARACTERS)) for text in texts]
+
+    def windows(self, encoding: Encoding) -> list[Encoding]:
+        """An encoder with a short window reads a long sentence in several."""
+        return [encoding, *encoding.overflowing[: self.max_windows - 1]]
 
     def tokenize_pair(self, sentence: str, aspect: str) -> Encoding:
         self.tokenizer.encode_special_tokens = True
@@ -82,11 +91,13 @@ def _network(settings: dict[str, Any]) -> Any:
 
 
 def build_transformer(name: str, int8: bool, bfloat16: bool, tune_embeddings: bool) -> Model:
+    shim = TorchShim(partial(PieceEncoder, tune_embeddings))
+    shim.pretrained = True
     return Model(
         "transformer_encoder",
         partial(forward, int8=int8, bfloat16=bfloat16),
         init=partial(init, name=name),
-        shims=[TorchShim(partial(PieceEncoder, tune_embeddings))],
+        shims=[shim],
         attrs={"widths": _widths, "reads_text": True},
     )
 
@@ -137,13 +148,18 @@ def forward(
 
     def encode(group: list[Sentence]) -> Encoded:
         encodings = encoder.tokenize([sentence.text for sentence in group])
-        pieces = [encoding.ids or [0] for encoding in encodings]
+        windows = list(map(encoder.windows, encodings))
+        pieces = [window.ids or [0] for own in windows for window in own]
         if int8 and not is_train and device.type == "cpu" and (fast := _fast_encoder(shim)):
             states = padded(fast(pieces), device)
         else:
             with precision():
                 states = encoder(pieces)
-        encoded = Encoded(states, _members(group, encodings, device))
+        if len(pieces) > len(group):
+            rows = (row[: len(ids)] for row, ids in zip(states, pieces, strict=True))
+            states = pad_sequence([torch.cat([next(rows) for _ in own]) for own in windows], True)
+            pieces = [[piece for each in own for piece in each.ids] or [0] for own in windows]
+        encoded = Encoded(states, _members(group, windows, device))
         encoded.pairs = partial(encode_pairs, group)
         if request.embeddings:
             encoded.embeddings = encoder.transformer.get_input_embeddings()(padded(pieces, device))
@@ -156,6 +172,8 @@ def _fast_encoder(shim: TorchShim) -> Callable[[list[list[int]]], list[np.ndarra
     from .onnx_encoder import OnnxEncoder
 
     if shim.derived is None and supports(shim.module.transformer.config):
+        if any(weights.grad is not None for weights in shim.module.parameters()):
+            return None  # A step is under way, and would outdate the graph at once.
         shim.derived = OnnxEncoder(shim.module.transformer, shim.module.weight_bits)
     return shim.derived
 
@@ -169,10 +187,11 @@ def native_bfloat16(device: torch.device) -> AbstractContextManager:
     return torch.autocast(device.type, torch.bfloat16) if native else nullcontext()
 
 
-def _members(group: list[Sentence], encodings: list[Encoding], device: torch.device) -> Tensor:
+def _members(group: list[Sentence], windows: list[list[Encoding]], device: torch.device) -> Tensor:
     """A piece belongs to each token whose characters it overlaps."""
     tokens = padded([sentence.offsets - sentence.offsets[0, 0] for sentence in group], device)
-    pieces = padded([encoding.offsets or [(0, 0)] for encoding in encodings], device)
+    offsets = [[pair for each in own for pair in each.offsets] or [(0, 0)] for own in windows]
+    pieces = padded(offsets, device)
     starts = torch.maximum(tokens[:, :, None, 0], pieces[:, None, :, 0])
     ends = torch.minimum(tokens[:, :, None, 1], pieces[:, None, :, 1])
     return (starts < ends).float()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import logger
 from spacy.vocab import Vocab
 
 from ..ml.batch import Gold, Range, Sentence, Target, Task
@@ -24,6 +25,11 @@ from .stored import (
     unnamed_spans,
 )
 
+LOST_SPANS = (
+    "With `max_length` or `gold_preproc`, spacy.Corpus.v1 drops the spans of each Doc that it "
+    "cuts. The `max_length` of spacy_absa.Corpus.v1 keeps them."
+)
+
 
 def labelled_spans(reference: Doc) -> list[Span]:
     return [*reference.spans.get(SPANS_KEY, ()), *reference.spans.get(JUDGED_KEY, ())]
@@ -37,6 +43,11 @@ def marks_unnamed(reference: Doc) -> bool:
 def read_task(examples: Iterable[Example], vocab: Vocab) -> Task:
     examples = list(examples)
     references = [example.reference for example in examples]
+    if 0 < (bare := sum(SPANS_KEY not in doc.spans for doc in references)) < len(references):
+        logger.warning(
+            f"{bare} of {len(references)} training Docs have no doc.spans[{SPANS_KEY!r}], and "
+            f"teach the aspect model nothing. {LOST_SPANS}"
+        )
     spans = [(span, True) for doc in references for span in labelled_spans(doc)]
     spans += [(span, False) for doc in references for span in unnamed_spans(doc)]
     for span, _ in spans:

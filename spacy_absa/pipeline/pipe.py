@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from spacy.errors import Errors
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
@@ -21,9 +22,9 @@ from ..ml.meanings import has_meanings, joined
 from ..ml.model import finds_statements, labels_of, reads_text, topics_of
 from ..nn.tagging import MIN_THRESHOLD
 from ..text.topics import Topics, check_topics
-from . import records, scorer  # noqa: F401 (records registers the extensions)
+from . import reader, records, scorer  # noqa: F401 (register the reader and the extensions)
 from .findings import Finding, annotate, to_finding
-from .gold import check_same_text, gold_sentences, labelled_spans, read_task
+from .gold import LOST_SPANS, check_same_text, gold_sentences, labelled_spans, read_task
 from .groups import covering, realign
 from .reading import Reading, cleaned_reading
 from .sentences import MAX_BYTES, byte_size, sentence_spans, to_sentences
@@ -112,7 +113,25 @@ class AspectSentiment(TrainablePipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(labels_of(self.model))
+        return tuple(labels_of(self.model) or self.cfg.get("added_labels", ()))
+
+    @property
+    def label_data(self) -> tuple[str, ...]:
+        return self.labels
+
+    def add_label(self, label: str) -> int:
+        """Before `initialize`, add a polarity that its examples may lack. Returns 1 if new."""
+        if not isinstance(label, str):
+            raise ValueError(Errors.E187)
+        if label in self.labels:
+            return 0
+        if labels_of(self.model):
+            raise ValueError(
+                f"Cannot add the label {label!r}: {self.name!r} is already initialized. Call "
+                "`nlp.initialize` with examples of every label, which keeps the encoder."
+            )
+        self.cfg["added_labels"] = [*self.labels, label]
+        return 1
 
     @property
     def topic_names(self) -> tuple[str, ...]:
@@ -226,14 +245,21 @@ class AspectSentiment(TrainablePipe):
             finding.topic = topic
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Iterable[str] | None = None,
     ) -> None:
         validate_get_examples(get_examples, "AspectSentiment.initialize")
         task = read_task(get_examples(), self.vocab)
+        given = {*(labels or ()), *self.cfg.pop("added_labels", ())}
+        task = task._replace(labels=sorted({*task.labels, *given}))
         if not task.labels and not self.labels:
             raise ValueError(
                 f"No labelled aspects to learn from: each reference Doc needs "
-                f"doc.spans[{SPANS_KEY!r}], labelled by polarity. `spacy-absa convert` makes them."
+                f"doc.spans[{SPANS_KEY!r}], labelled by polarity. `spacy-absa convert` makes them. "
+                + LOST_SPANS
             )
         self.model.initialize(Y=task)
 

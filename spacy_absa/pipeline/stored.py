@@ -56,6 +56,12 @@ def set_details(
     span.doc.user_data[_details_key(span, named)] = details
 
 
+def copy_details(source: Span, target: Span) -> None:
+    for named in (True, False):
+        if details := details_of(source, named):
+            target.doc.user_data[_details_key(target, named)] = details
+
+
 def evidence_is_walk(span: Span) -> bool:
     return details_of(span).get("is_walk", False)
 

@@ -1,3 +1,4 @@
+import platform
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -70,7 +71,10 @@ def relative_error(bert, sentence, states):
 
 def assert_same(left, right):
     for one, other in zip(left, right, strict=True):
-        np.testing.assert_array_equal(one, other)
+        if platform.machine().lower() in ("x86_64", "amd64"):
+            np.testing.assert_array_equal(one, other)
+        else:
+            assert np.linalg.norm(one - other) < 0.05 * np.linalg.norm(other)
 
 
 def test_minilm_stays_close_to_float32(minilm, encoder, sentences):

@@ -33,7 +33,7 @@ def train(
     show: Say = print,
 ) -> dict[str, Any]:
     """Adapt the bundled model, or train afresh from `base`. Returns the held-out scores."""
-    _check_options(base, lang, rate)
+    _check_options(base, lang, epochs, rate)
     folder = ModelFolder(output, overwrite)
     texts = read_aloud(data, options, say)
     if partial is not None:
@@ -80,7 +80,9 @@ def train(
     return kept.scores
 
 
-def _check_options(base: str | None, lang: str, rate: float | None) -> None:
+def _check_options(base: str | None, lang: str, epochs: int | None, rate: float | None) -> None:
+    if epochs is not None and epochs < 1:
+        raise ValueError(f"`epochs` must be at least 1, not {epochs}.")
     if base is None and lang != "en":
         raise ValueError(
             f"`lang={lang}` needs `base`, since the bundled model reads only English. Try "
