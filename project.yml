@@ -7,9 +7,11 @@ vars:
   model: "spm"
   corpus: "starter"
   seed: 0
+  seeds: 1
   gpu_id: -1
   version: "0.1.0"
   runs: "*"
+  code: "scripts/functions.py"
 
 directories: ["corpus", "training", "metrics", "packages"]
 
@@ -45,8 +47,9 @@ commands:
         --output training/${vars.model}-${vars.corpus}
         --paths.train corpus/${vars.corpus}/train.spacy
         --paths.dev corpus/${vars.corpus}/dev.spacy
-        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id} --code ${vars.code}
     deps:
+      - "${vars.code}"
       - "configs/${vars.model}.cfg"
       - "configs/shared"
       - "corpus/${vars.corpus}/train.spacy"
@@ -60,7 +63,7 @@ commands:
       - >-
         python -m spacy_absa evaluate
         training/${vars.model}-${vars.corpus}/model-best corpus/${vars.corpus}/test.spacy
-        --output metrics/${vars.model}-${vars.corpus}.json
+        --output metrics/${vars.model}-${vars.corpus}.json --code ${vars.code}
     deps:
       - "training/${vars.model}-${vars.corpus}/model-best"
       - "corpus/${vars.corpus}/test.spacy"
@@ -72,14 +75,22 @@ commands:
     script:
       - >-
         python -m spacy package training/${vars.model}-${vars.corpus}/model-best packages
-        --name absa --version ${vars.version} --build wheel --force
+        --name absa --version ${vars.version} --build wheel --force --code ${vars.code}
     deps:
       - "training/${vars.model}-${vars.corpus}/model-best"
+
+  - name: "compare"
+    help: "Train the model under the papers' protocol, and print its score beside ours."
+    script:
+      - >-
+        python -m scripts.reproduce compare ${vars.model} ${vars.corpus}
+        --seeds ${vars.seeds} --code ${vars.code}
+    no_skip: true
 
   - name: "grid"
     help: "Train each run of the papers' tables that results/ lacks."
     script:
-      - "python -m scripts.reproduce run '${vars.runs}'"
+      - "python -m scripts.reproduce run ${vars.runs}"
     no_skip: true
 
   - name: "tables"

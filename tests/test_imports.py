@@ -17,6 +17,7 @@ MAY_IMPORT = {
     "files": {"errors"},
     "nn": set(),
     "ml": {"nn"},
+    "heads": {"nn", "ml"},
     "pipeline": {"text", "nn", "ml"},
     "training": BASE | {"ml", "pipeline"},
     "analysis": BASE | {"pipeline"},

@@ -17,6 +17,7 @@ from ..results import Result
 from ..runs import LATE_EPOCHS, Run, Splits
 
 FIVE = ("lap14", "rest14", "rest15", "rest16", "twitter")
+CORPORA = (*FIVE, "mams")
 TWO = ("lap14", "rest14")
 # The papers give the aspects, so the checkpoint is picked on dev accuracy alone.
 PROTOCOL = {
@@ -62,7 +63,7 @@ WALK_LENGTHS = {
     steps: SENTRL if steps == 3 else System("sentrl", ("rest14",), 1, {"steps": steps})
     for steps in range(1, 6)
 }
-SPM = System("spm", (*FIVE, "mams"), 2)
+SPM = System("spm", CORPORA, 2)
 ABLATIONS = {
     "w/o I": System("spm", TWO, 2, {"polarity_history": False}),
     "w/o S": System("spm", TWO, 2, {"fusion": False}),

@@ -125,6 +125,14 @@ def best_on_test() -> Rows:
     return rows if rows[1:] else [*rows, ["all", "all", "see above", NOT_RUN]]
 
 
+def beside_ours(own: System, corpus: str) -> Rows:
+    """A system's row, then one for each config that has been measured as it stands."""
+    stock = [s for stage in grid.STAGES for s in stage if not s.arguments and not s.written]
+    systems = [own, *(s for s in stock if s.model != own.model and results(s, corpus))]
+    rows = [[f"`{system.model}`", *ours(system, (corpus,))] for system in systems]
+    return [["system", *titles((corpus,))], *rows]
+
+
 TABLES: dict[str, Callable[[], Rows]] = {
     build.__name__: build
     for build in (

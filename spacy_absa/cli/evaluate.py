@@ -24,6 +24,10 @@ def evaluate(
         Path | None,
         typer.Option(metavar="FILE", help="Topics to place the statements under, one a line."),
     ] = None,
+    code: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A Python file that registers the model's functions."),
+    ] = None,
     labels: Labels = None,
     text_column: TextColumn = None,
     aspect_column: AspectColumn = None,
@@ -38,5 +42,7 @@ def evaluate(
 
     columns = text_column, aspect_column, polarity_column, topic_column
     options = ReadOptions(labels, *columns, sheet, encoding)
-    scores = evaluate(model, data, options, topics=topics, output=output, errors=errors, say=say)
+    scores = evaluate(
+        model, data, options, topics=topics, code=code, output=output, errors=errors, say=say
+    )
     show(json.dumps(scores, indent=2) if as_json else format_in_full(scores))

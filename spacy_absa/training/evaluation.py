@@ -26,6 +26,7 @@ def evaluate(
     options: ReadOptions | None = None,
     *,
     topics: Path | None = None,
+    code: Path | None = None,
     output: Path | None = None,
     errors: Path | None = None,
     say: Say = to_stderr,
@@ -35,9 +36,15 @@ def evaluate(
     listed = topics and parse_topics(read_text(topics, detect_encoding(topics)), str(topics))
     _check_outputs([data, *filter(None, [topics])], texts, output, errors)
 
+    from spacy.util import import_file
+
     from ..pipeline.loading import aspect_pipe, load_pipeline
     from .mistakes import find_mistakes, write_mistakes
 
+    if code is not None:
+        if code.suffix != ".py" or not code.is_file():
+            raise ValueError(f"`code`: there is no Python file {code}.")
+        import_file("python_code", code)
     nlp = load_pipeline(model)
     pipe = aspect_pipe(nlp)
     pipe.topics = listed or pipe.topics

@@ -2,13 +2,17 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import spacy
+import srsly
 from spacy.cli import debug_config, fill_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
@@ -48,13 +52,43 @@ def corpus(tmp_path_factory):
 
 
 def test_the_train_workflow_and_package(tmp_path, tiny_bert):
-    copy("project.yml assets configs scripts", tmp_path)
-    quick = f"--training.max_steps 4 --components.transformer.model.name {tiny_bert}"
-    run("-m", "spacy", "project", "run", "train", cwd=tmp_path, SPACY_CONFIG_OVERRIDES=quick)
-    scores = json.loads((tmp_path / "metrics/spm-starter.json").read_text())
+    """With the example of a researcher's own model."""
+    copy("project.yml assets configs scripts examples", tmp_path)
+    shutil.copy(ROOT / "examples/nearby.cfg", tmp_path / "configs")
+    own = [".", "--vars.model", "nearby", "--vars.code", "examples/nearby.py"]
+    quick = f"--training.max_steps 4 --components.aspect_sentiment.model.encoder.name {tiny_bert}"
+    run("-m", "spacy", "project", "run", "train", *own, cwd=tmp_path, SPACY_CONFIG_OVERRIDES=quick)
+    scores = json.loads((tmp_path / "metrics/nearby-starter.json").read_text())
     assert set(scores["polarity_per_type"]) == {"negative", "neutral", "positive"}
-    run("-m", "spacy", "project", "run", "package", cwd=tmp_path)
-    assert len(list(tmp_path.glob("packages/*/dist/en_absa-*.whl"))) == 1
+    run("-m", "spacy", "project", "run", "package", *own, cwd=tmp_path)
+    [wheel] = tmp_path.glob("packages/*/dist/en_absa-*.whl")
+    assert "en_absa/nearby.py" in ZipFile(wheel).namelist()
+
+
+def test_each_command_splits_alike_on_windows():
+    """There, weasel splits with `posix=False`, which keeps quotes."""
+    for command in srsly.read_yaml(ROOT / "project.yml")["commands"]:
+        for line in command["script"]:
+            assert shlex.split(line, posix=False) == shlex.split(line)
+
+
+def test_spacy_train_takes_the_default_config_and_evaluate_prints_its_scores(
+    corpus, tiny_bert, tmp_path, capsys
+):
+    quick = {
+        "components.transformer.model.name": tiny_bert,
+        "training.optimizer.learn_rate.rate": 0.005,
+        "training.max_epochs": 0,
+        "training.max_steps": 50,
+        "training.eval_frequency": 50,
+        "training.annotating_components": ["transformer", "aspect_sentiment"],
+    }
+    train(ROOT / "configs/spm.cfg", tmp_path, overrides=corpus | quick)
+    capsys.readouterr()
+    evaluate(str(tmp_path / "model-best"), corpus["paths.dev"], silent=False)
+    printed = capsys.readouterr().out
+    assert float(re.search(r"SPAN F +([\d.]+)", printed)[1]) > 70
+    assert re.search(r"negative( +[\d.]+){3}", printed)
 
 
 def test_sentrl_trains_on_a_stock_pipeline(corpus, tmp_path):

@@ -1,6 +1,8 @@
 """The grid of runs, its result files and the tables built from them."""
 
 import json
+import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from tiny import labelled
 
 from scripts import configs, corpora, runs
 from scripts.reproduce import grid, tables
+from scripts.reproduce.__main__ import compare
 from scripts.results import remembered
 
 ROOT = Path(__file__).parents[2]
@@ -92,6 +95,24 @@ def test_the_best_test_score_stands_beside_the_one_picked_on_dev(tmp_path, monke
     run = grid.SPM_PAPER.runs("lap14")[0]
     remembered(run.file, run.settings(), lambda: {"test": epochs[1], "epochs": epochs})
     assert tables.best_on_test()[1:] == [["`spm-paper`", "Lap14", "70.0 / 60.0", "80.0 / 50.0"]]
+
+
+def test_a_model_of_your_own_is_scored_beside_ours(tiny_bert, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "results", "results")
+    monkeypatch.setattr(configs, "CONFIGS", shutil.copytree(configs.CONFIGS, tmp_path / "configs"))
+    (configs.CONFIGS / "nearby.cfg").write_text(
+        (ROOT / "examples/nearby.cfg").read_text()
+        + f"[components.aspect_sentiment.model.encoder]\nname = {json.dumps(tiny_bert)}\n"
+        + "[training]\nmax_epochs = 8\n[training.batcher]\nsize = 1\n"
+        + "[training.optimizer.learn_rate]\nrate = 0.005\n"
+    )
+    splits = dict.fromkeys(["train", "dev", "test"], labelled())
+    monkeypatch.setattr(corpora, "read_splits", lambda _: splits)
+    compare("nearby", "lap14", code=ROOT / "examples/nearby.py")
+    printed = capsys.readouterr().out
+    assert float(re.search(r"\| `nearby` \| ([\d.]+) /", printed)[1]) > 70
+    assert "| `spm` | {} |".format(*tables.ours(grid.SPM, ("lap14",))) in printed
 
 
 def test_a_result_file_from_before_the_folders_is_found(tmp_path, monkeypatch):
