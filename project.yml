@@ -18,7 +18,10 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: ["fetch", "convert", "fit", "evaluate"]
   reproduce: ["grid", "tables"]
-  bundle: ["prepare", "teacher", "distil", "check", "student", "export", "score"]
+  bundle: ["warm-up", "distil", "student", "score"]
+  accurate: ["teacher", "score-accurate"]
+  multilingual: ["train-multilingual", "score-multilingual"]
+  sentrl: ["train-sentrl", "score-sentrl"]
 
 commands:
   - name: "fetch"
@@ -99,68 +102,67 @@ commands:
       - "python -m scripts.reproduce tables"
     no_skip: true
 
-  - name: "prepare"
-    help: "Bundled model: gather the written and the public text."
+  - name: "warm-up"
+    help: "Default model: train it on the statement labels."
     script:
-      - "python -m scripts.bundle prepare"
-    deps:
-      - "assets/starter"
-      - "assets/more"
-    outputs:
-      - "corpus/bundle/teacher.spacy"
-      - "corpus/bundle/written.spacy"
-      - "corpus/bundle/public.spacy"
-      - "corpus/bundle/dev.spacy"
-
-  - name: "teacher"
-    help: "Bundled model: train the model that relabels the public text."
-    script:
-      - "python -m scripts.bundle teacher"
-    deps:
-      - "configs/plain.cfg"
-      - "configs/shared"
-      - "corpus/bundle/teacher.spacy"
-    outputs:
-      - "training/bundle-teacher/model-last"
+      - "python -m scripts.bundle warm-up"
+    no_skip: true
 
   - name: "distil"
-    help: "Bundled model: relabel the public text to one rule."
+    help: "Default model: have the accurate model label what assets/teacher lacks."
     script:
       - "python -m scripts.bundle distil"
-    deps:
-      - "training/bundle-teacher/model-last"
-      - "corpus/bundle/written.spacy"
-      - "corpus/bundle/public.spacy"
-    outputs:
-      - "corpus/bundle/student.spacy"
-
-  - name: "check"
-    help: "Bundled model: fail if a scoring sentence is in the training data."
-    script:
-      - "python -m scripts.bundle check"
     no_skip: true
 
   - name: "student"
-    help: "Bundled model: train on all the text."
+    help: "Default model: train it on those labels, and write it into the package."
     script:
       - "python -m scripts.bundle student"
-    deps:
-      - "training/bundle-teacher/model-last"
-      - "corpus/bundle/student.spacy"
-    outputs:
-      - "training/bundle-student/model-last"
-
-  - name: "export"
-    help: "Bundled model: calibrate it and write it into the package."
-    script:
       - "python -m scripts.bundle export"
-    deps:
-      - "training/bundle-student/model-last"
-    outputs:
-      - "spacy_absa/weights/model.msgpack"
+    no_skip: true
 
   - name: "score"
-    help: "Bundled model: print the model card's tables."
+    help: "Default model: print its card's tables."
     script:
       - "python -m scripts.bundle score"
+    no_skip: true
+
+  - name: "teacher"
+    help: "Accurate model: train it, and write it into the package."
+    script:
+      - "python -m scripts.bundle teacher"
+      - "python -m scripts.bundle export --model accurate"
+    no_skip: true
+
+  - name: "score-accurate"
+    help: "Accurate model: print its scores."
+    script:
+      - "python -m scripts.bundle score --model accurate --brief"
+    no_skip: true
+
+  - name: "train-multilingual"
+    help: "Multilingual model: train it, and write it into the package."
+    script:
+      - "python -m scripts.bundle multilingual"
+      - "python -m scripts.bundle export --model multilingual"
+    no_skip: true
+
+  - name: "score-multilingual"
+    help: "Multilingual model: print its scores."
+    script:
+      - "python -m scripts.bundle score --model multilingual --brief"
+      - "python -m scripts.bundle languages"
+    no_skip: true
+
+  - name: "train-sentrl"
+    help: "SentRL model: train it on the default model's encoder, and write it into the package."
+    script:
+      - "python -m scripts.bundle sentrl"
+      - "python -m scripts.bundle export --model sentrl"
+    no_skip: true
+
+  - name: "score-sentrl"
+    help: "SentRL model: print its scores."
+    script:
+      - "python -m scripts.bundle score --model sentrl --brief"
     no_skip: true

@@ -1,4 +1,4 @@
-"""Print the aspects of the first reviews in a CSV file that has a `review` column."""
+"""Print the statements of the first reviews in a CSV file that has a `review` column."""
 
 import csv
 import sys
@@ -14,7 +14,6 @@ with open(sys.argv[1], encoding="utf-8", newline="") as file:
 
 for doc in nlp.pipe(reviews):
     print(doc.text)
-    for aspect in doc._.aspect_polarities:
-        opinions = ", ".join(words.text for words in aspect.opinions)
-        print(f"  {aspect.span.text:<20}{aspect.polarity:<10}{aspect.confidence:.2f}  {opinions}")
+    for statement in doc._.statements:
+        print(f"  {statement.polarity:<10}{statement.topic or '':<24}{statement.span}")
     print()
