@@ -13,7 +13,7 @@ TEXTS = [
 ]
 RECORDS = [{"id": number, "text": text} for number, text in enumerate(TEXTS, 1)]
 GRID = [["id", "text"], *([record["id"], record["text"]] for record in RECORDS)]
-USUAL_NAMES = ("text", "review", "comment", "body", "content")
+USUAL_NAMES = ("text", "review", "reviews", "comment", "body", "content")
 
 
 def opened(path, *expected, **options):

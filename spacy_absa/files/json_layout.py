@@ -78,6 +78,10 @@ def _is_columns(node: dict[str, Any], expected: Collection[str]) -> bool:
     # Read the other way round, the same object is records keyed by ID.
     if any(is_expected(name, expected) for name in node):
         return True
+    # A column has one kind of value, where a record mixes them.
+    prose = [sum(map(is_prose, _cells(column))) for column in columns]
+    if 2 * max(prose) > len(index) > 2 and not min(prose) and not all(map(is_id, node)):
+        return True
     return all(map(is_id, index)) and (index[:1] == ["0"] or not all(map(is_id, node)))
 
 

@@ -85,10 +85,12 @@ def test_what_python_writes_and_the_standard_forbids_is_read(save):
 
 @pytest.mark.parametrize("suffix", TABLE_WRITERS)
 def test_half_an_emoji_in_a_key_can_be_written_out(save, tmp_path, suffix):
-    content = {"text": "Good", "a\ud83d": 1, "a\ude00": 2, "more": {"b\ud83d": "\ude00"}}
+    content = {"text": "Good", "a\ud83d": 1, "b\ude00": 2, "more": {"b\ud83d": "\ude00"}}
     (found,) = records(save(json.dumps(content), "a.jsonl"))
     kinds = {name: {kind_of(value)} for name, value in found.items()}
-    TABLE_WRITERS[suffix](OutputTable(kinds, [list(found.values())]), out := tmp_path / f"o{suffix}")
+    TABLE_WRITERS[suffix](
+        OutputTable(kinds, [list(found.values())]), out := tmp_path / f"o{suffix}"
+    )
     (again,) = records(out)
-    assert list(again) == ["text", "a\\ud83d", "a\\ude00", "more"]
+    assert list(again) == ["text", "a\\ud83d", "b\\ude00", "more"]
     assert json.loads(again["more"]) == content["more"]

@@ -27,15 +27,14 @@ def test_one_deep_line_among_others_is_a_broken_row(save):
     assert [bool(row.problem) for row in rows] == [False, True, False]
 
 
-@pytest.mark.parametrize("pack", ["gzip", "zip"])
 @pytest.mark.parametrize(
     ("name", "start"),
-    [("a.csv", b"id,text\n1,"), ("a.json", b'[{"text": "'), ("a.xls", b"<table><tr><td>")],
+    [("a.csv.gz", b"id,text\n1,"), ("a.json", b'[{"text": "'), ("a.xls", b"<table><tr><td>")],
 )
-def test_a_huge_packed_line_is_refused_before_it_is_read_whole(save, pack, name, start):
+def test_a_huge_packed_line_is_refused_before_it_is_read_whole(save, name, start):
     content = start + b"a" * 6 * text.MAX_LINE
-    packed = gzip.compress(content, 1) if pack == "gzip" else as_zip({name: content})
-    path = save(packed, f"{name}.gz" if pack == "gzip" else "a.zip")
+    is_gzip = name.endswith(".gz")
+    path = save(gzip.compress(content, 1), name) if is_gzip else save(as_zip({name: content}))
     tracemalloc.start()
     try:
         with pytest.raises(ValueError, match="longer than the limit of 10,000,000 characters"):

@@ -23,7 +23,9 @@ def test_nanoseconds_are_cut_with_a_note(tmp_path, kind, expected, nanoseconds):
     columns = {
         "text": ["Good"],
         "when": pyarrow.array([nanoseconds], kind),
-        "edits": pyarrow.array([[{"at": nanoseconds}]], pyarrow.list_(pyarrow.struct({"at": kind}))),
+        "edits": pyarrow.array(
+            [[{"at": nanoseconds}]], pyarrow.list_(pyarrow.struct({"at": kind}))
+        ),
     }
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
     table = opened(tmp_path / "a.parquet")

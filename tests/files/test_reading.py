@@ -53,16 +53,6 @@ def json_lines(records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(content, name="reviews.csv"):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return save
-
-
 def read(path, *args, **options):
     with open_source(path, *args, **options) as source:
         return list(source.reviews())
@@ -75,8 +65,8 @@ def contents(path, *args, **options):
     return [(review.text, review.fields) for review in reviews]
 
 
-def warnings(path):
-    with open_source(path) as source:
+def warnings(path, **options):
+    with open_source(path, **options) as source:
         return precheck(source).warnings
 
 
@@ -203,10 +193,10 @@ def test_a_broken_row_is_kept_and_named_by_its_line(save, name, broken, problem,
     good = '1,"Nice café"' if name == "a.csv" else '{"text": "Nice café"}'
     top = "id,text" if name == "a.csv" else ""
     path = save(f"{top}\n{good}\n".encode() + broken + f"\n{good}\n".encode(), name)
-    first, second, third = read(path)
+    first, second, third = read(path, encoding="utf-8")
     assert first.text == third.text == "Nice café"
     assert kept in f"{second.text} {second.fields}"
-    (warning,) = warnings(path)
+    (warning,) = warnings(path, encoding="utf-8")
     assert warning.startswith(f"{path}, line 3: {problem}")
 
 
