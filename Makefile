@@ -17,6 +17,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
 
 # torch comes first, at the version that the tests are known to pass with.
 .venv/installed: setup.cfg

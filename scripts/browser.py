@@ -47,7 +47,7 @@ def open_page(browser: Browser, path: Path, width: int = 1200, **options: Any) -
         box.dismiss()
 
     def on_request(sent: Request) -> None:
-        if sent.url != url:
+        if sent.url.partition("#")[0] != url:
             faults.append(f"request: {sent.url}")
 
     viewport = ViewportSize(width=width, height=900)

@@ -1,46 +1,82 @@
 """Saved results for the report's tests, written from marked text."""
 
+import csv
 import json
 import re
 
-_MARK = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)(?:\|([\d.]+))?\]|\{([^{}]+)\}")
+from spacy_absa import read_results
+
+_MARK = re.compile(r"\[([^\[\]]+)\]|\{([^{}]+)\}")
 _LABELS = {"-": "negative", "0": "neutral", "+": "positive"}
 
 
-def result(marked, **fields):
-    """`[food|+]` or `[food|+|0.7]` is an aspect, and `{great}` an opinion of the last one."""
-    text, aspects, position = "", [], 0
-    for match in _MARK.finditer(marked):
-        text += marked[position : match.start()]
-        words, position = match[1] or match[4], match.end()
-        span = {"text": words, "start": len(text), "end": len(text) + len(words)}
-        text += words
-        if match[4]:
-            aspects[-1]["opinions"].append(span)
-        else:
-            label, confidence = _LABELS.get(match[2], match[2]), float(match[3] or 0.95)
-            aspects.append(span | {"polarity": label, "confidence": confidence, "opinions": []})
-    return {"text": text + marked[position:], "fields": fields, "aspects": aspects}
+def said(marked, polarity, topic=None, confidence=0.95):
+    """A statement. In its words, `[food]` is the aspect and `{great}` an opinion."""
+    return marked, _LABELS.get(polarity, polarity), topic, confidence
+
+
+def result(*parts, **fields):
+    """A record whose text is these statements and plain strings, with spaces between."""
+    text, statements = "", []
+    for part in parts:
+        text += " " * bool(text)
+        if isinstance(part, str):
+            text += part
+            continue
+        marked, polarity, topic, confidence = part
+        statement = {"start": len(text), "aspect": None, "opinions": [], "topic": topic}
+        position = 0
+        for match in _MARK.finditer(marked):
+            text += marked[position : match.start()]
+            words, position = match[1] or match[2], match.end()
+            span = {"text": words, "start": len(text), "end": len(text) + len(words)}
+            text += words
+            statement |= {"aspect": span} if match[1] else {"opinions": [span]}
+        text += marked[position:]
+        statement |= {"text": text[statement["start"] :], "end": len(text)}
+        statements.append(statement | {"polarity": polarity, "confidence": confidence})
+    return {"text": text, "fields": fields, "aspects": [], "statements": statements}
+
+
+def numbered(results):
+    return [{"row": row} | each for row, each in enumerate(results, 1)]
 
 
 def save(path, results, encoding="utf-8"):
-    lines = [json.dumps({"row": row} | each) + "\n" for row, each in enumerate(results, 1)]
-    path.write_text("".join(lines), encoding)
+    path.write_text("".join(json.dumps(each) + "\n" for each in numbered(results)), encoding)
     return path
 
 
+def make_report(folder, results, **options):
+    read_results(save(folder / "r.jsonl", results)).report(folder / "r.html", **options)
+    return folder / "r.html"
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def hotel_year():
-    """480 reviews. The wifi fails at Harbour alone, and only from July. Nothing else changes."""
+    """480 reviews. The wifi fails at Harbour alone, and only from July. Nothing else changes.
+
+    Rude staff cost two stars, and slow wifi one.
+    """
     results = []
     for month in range(1, 13):
         for day in range(1, 21):
             for branch in ("Harbour", "Lakeside"):
-                marked = "The [staff|+] were {kind}." if day % 4 else "The [Staff|-] were {rude}."
-                if day <= 2:
-                    marked += (
-                        " [Prices|-|0.65] are {steep}." if day == 1 else " The [price|+] is {fair}."
-                    )
+                parts, stars = [said("The [staff] were {kind}.", "+", "Service")], 5
+                if day % 4 == 0:
+                    parts, stars = [said("The [Staff] were {rude}.", "-", "Service")], 3
+                if day == 1:
+                    parts.append(said("Not worth it.", "-", "Value", 0.65))
+                if day == 2:
+                    parts.append(said("The [price] is {fair}.", "+", "Value"))
                 if branch == "Harbour" and month >= 7 and day > 10:
-                    marked += f" The [Wi-Fi|-] was {{slow}} in room {day}."
-                results.append(result(marked, branch=branch, date=f"2025-{month:02}-{day:02}"))
+                    parts += [said("The [Wi-Fi] was {slow}", "-", "Internet"), f"in room {day}."]
+                    stars -= 1
+                date = f"2025-{month:02}-{day:02}"
+                stars = f"{stars}.0 out of 5 stars"
+                results.append(result(*parts, branch_name=branch, date=date, stars=stars))
     return results

@@ -14,7 +14,7 @@ from doc_examples import PAGES, ROOT, SPARK_PAGE, blocks, check_command, command
 from typer.testing import CliRunner
 
 from spacy_absa.cli import app
-from spacy_absa.report.topics import read_topics
+from spacy_absa.text.topics import parse_topics
 from spacy_absa.training.corpus.read import read_corpus
 
 REVIEWS = [["review", "branch"], ["Great food.", "Harbour"], ["The bed was awful.", "Lakeside"]]
@@ -101,7 +101,7 @@ def test_examples(page, spacy_absa, capsys):
                 first = spacy_absa("analyze", "reviews.csv").stdout.splitlines()[0]
                 assert json.loads(first) == shown
             case "text", "report.md":
-                assert len(read_topics(saved("topics.txt", code))) == len(code.splitlines())
+                assert len(parse_topics(code, page.name)) == len(code.splitlines())
             case "text", "data.md":
                 saved("faults.csv", FAULTS)
                 assert code in spacy_absa("convert", "faults.csv", "-o", "faults.spacy").stderr

@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from .common import Encoding, Sheet
-from .report import By, Date, DayFirst, SummaryCsv, Title, Topics
+from .report import (
+    By,
+    Date,
+    DayFirst,
+    Ignore,
+    MinConfidence,
+    NoText,
+    Rating,
+    SummaryCsv,
+    Title,
+    Topics,
+)
 from .terminal import harmless, say
 
 TextColumns = Annotated[
@@ -77,7 +88,11 @@ def analyze(
     by: By = None,
     date: Date = None,
     day_first: DayFirst = None,
+    rating: Rating = None,
     topics: Topics = None,
+    ignore: Ignore = None,
+    min_confidence: MinConfidence = None,
+    no_text: NoText = None,
     title: Title = None,
     csv: SummaryCsv = None,
 ) -> None:
@@ -108,6 +123,10 @@ def analyze(
             by=by,
             date=date,
             day_first=day_first,
+            rating=rating,
+            ignore=ignore,
+            min_confidence=min_confidence,
+            no_text=no_text,
             title=title,
             csv=csv,
         )

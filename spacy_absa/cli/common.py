@@ -92,8 +92,3 @@ def warn_about_labels(texts: Iterable[LabelledText]) -> None:
 def _listed(counts: Counter[str]) -> str:
     listed = [f"{label[:40]} {count}" for label, count in counts.most_common(_MANY_LABELS)]
     return ", ".join(listed + ["and more"] * (len(counts) > _MANY_LABELS))
-
-
-def check_not_input(output: Path | None, source: Path) -> None:
-    if output and output.exists() and source.exists() and output.samefile(source):
-        raise ValueError(f"Writing {output} would overwrite the input.")

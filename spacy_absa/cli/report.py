@@ -1,11 +1,9 @@
-import sys
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from .common import check_not_input, say
+from .terminal import say, show
 
 By = Annotated[
     str | None,
@@ -32,13 +30,39 @@ Topics = Annotated[
     typer.Option(
         "--topics",
         metavar="FILE",
-        help="Gather aspects into your own topics. One a line, as in 'Service: staff, waiter'.",
+        help="Use your own topics. One a line, as in 'Service: staff, waiter'.",
     ),
 ]
 Title = Annotated[str | None, typer.Option("--title", help="The report's heading.")]
 SummaryCsv = Annotated[
     Path | None,
     typer.Option("--csv", metavar="FILE", help="Also write the report's summary table as CSV."),
+]
+Rating = Annotated[
+    str | None,
+    typer.Option(
+        "--rating",
+        metavar="COLUMN",
+        help="The stars, to show what complaints cost. A column with a usual name is found alone.",
+    ),
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ignore",
+        metavar="NAME",
+        help="Leave a topic or an aspect out of the report. It may be repeated.",
+    ),
+]
+MinConfidence = Annotated[
+    float | None,
+    typer.Option(
+        "--min-confidence", metavar="P", help="Report only verdicts this sure, from 0 to 1."
+    ),
+]
+NoText = Annotated[
+    bool | None,
+    typer.Option("--no-text", help="Leave the reviews' text out of the report, for sharing."),
 ]
 
 
@@ -50,49 +74,32 @@ def report(
     by: By = None,
     date: Date = None,
     day_first: DayFirst = None,
+    rating: Rating = None,
     topics: Topics = None,
+    ignore: Ignore = None,
+    min_confidence: MinConfidence = None,
+    no_text: NoText = None,
     title: Title = None,
     csv: SummaryCsv = None,
 ) -> None:
     """Turn saved results into one HTML page of top complaints, praise and trends."""
+    from ..analysis.results import Results
+
     if results.suffix == ".partial":
         raise ValueError(f"{results} is an unfinished run. Finish it with analyze --resume.")
-    write_report(
-        results,
+    saved = Results(results, say=say)
+    saved.report(
         output,
         by=by,
         date=date,
         day_first=day_first,
+        rating=rating,
         topics=topics,
+        ignore=ignore,
+        min_confidence=min_confidence,
+        no_text=no_text,
         title=title,
         csv=csv,
-        show=_print,
     )
-
-
-def _print(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
-
-
-def check_report(output: Path, columns: Sequence[str] | None = None, **options: Any) -> None:
-    from ..report import check_report_options
-
-    check_report_options(columns, path=output, **options)
-
-
-def write_report(
-    results: Path, output: Path, *, show: Callable[[str], None] = say, **options: Any
-) -> None:
-    """Write the page, and `show` the top of its table."""
-    from .. import report
-    from ..report.saved import read_saved
-
-    csv = options.get("csv")
-    for path in (output, csv):
-        check_not_input(path, results)
-    written = report.write_report(read_saved(results), output, **options)
-    for note in written.notes:
-        say(note)
-    show(written.top)
+    show(str(saved))
     say(f"Wrote {output} and {csv}." if csv else f"Wrote {output}.")

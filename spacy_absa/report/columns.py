@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..files.rows import simplified
-from .saved import one_line
+from .wording import one_line
 
 MAX_GROUPS = 100
 BLANK, OTHERS = "(blank)", "(all others)"
@@ -62,4 +62,6 @@ def read_groups(values: Sequence[Any]) -> Groups:
     numbers = {name: number for number, name in enumerate(kept)}
     of_review = np.array([numbers.get(name, len(kept)) for name in names], int)
     shown = [one_line(name, 200) for name in kept] + [OTHERS] * (len(usual) > len(kept))
+    # The page's address names a group, so two that are cut alike must still differ.
+    shown = [f"{name} ({n})" if name in shown[: n - 1] else name for n, name in enumerate(shown, 1)]
     return Groups(shown, of_review, len(usual))

@@ -1,27 +1,46 @@
-"""Reads a column of dates, however they are spelled."""
+"""Reads a column of dates, however they are spelled.
+
+dateparser knows the months' names. It does not get whole values: it takes each alone, in the first
+language and order that fit, whereas only the column can settle either.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
-from dateutil import parser
+from .date_order import Days, in_future, read_unordered, to_date
+from .months import month_numbers
 
-_YEARS = range(1971, 2100)
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_MAX_LENGTH = 100
 _TIME = re.compile(
     r"(?:(?<=\d)T|(?<![\d:]))\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
-    r"(?: ?[ap]\.?m\b\.?)?(?: ?(?:Z|UTC|GMT)\b)?(?: ?[+-]\d\d:?\d\d\b)?",
-    re.I,
+    r"(?: ?(?i:[ap]\.?m)\b\.?)?(?: ?(?:Z|UTC|[A-Z]{1,3}T)\b)?(?: ?[+-]\d\d:?\d\d\b)?"
 )
-# How a spreadsheet shows a month: Mar-24.
-_SHORT_MONTH = re.compile(r"([a-z]{3})-(\d\d)", re.I)
-_COMPACT = re.compile(r"((?:19|20)\d\d)(?:(\d\d)(?:(\d\d)(?:\d{6})?)?)?")
+_YEAR_FIRST = re.compile(r"(?<![\d./-])(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)(?!\d)")
+_YEAR_MONTH = re.compile(r"(\d{4})[-/年년] ?(\d\d?)[月월]?")
+_MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(?:(\d\d)(?:(\d\d)(?:\d{6})?)?)?(?:\.0)?")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
-_MONTH_NAME = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
 _SPREADSHEET_DAYS = range(25_569, 73_000)
+
+_DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|[º°])?"
+_MONTH = r"(?<![^\W\d])(?P<month>[^\W\d_]{3,})"
+_YEAR, _ANY_YEAR = r"(?<!\d)(?P<year>\d{4})", r"(?<!\d)(?P<year>\d{4}|\d\d)"
+_GAP = r"[-/., ]*(?:(?:of|del?) )?"
+_WORDED = [
+    re.compile(rf"\D*?{_GAP.join(parts)}\D*", re.I)
+    for parts in (
+        (_DAY, _MONTH, _ANY_YEAR),
+        (_MONTH, _DAY, _ANY_YEAR),
+        (_YEAR, _MONTH, _DAY),
+        (_MONTH, _YEAR),
+        (_YEAR, _MONTH),
+    )
+]
+# How a spreadsheet shows a month: Mar-24.
+_WORDED.append(re.compile(rf"{_MONTH}-{_ANY_YEAR}"))
 
 
 @dataclass
@@ -29,81 +48,47 @@ class Dates:
     days: list[date | None]
     # The values that are neither blank nor a date.
     unread: list[str]
-    # Set where the order of day and month had to be guessed.
+    # Set where the order of year, month and day had to be guessed.
     doubt: str | None
 
 
 def read_dates(values: Sequence[Any], day_first: bool | None = None) -> Dates:
     """One date such as 25/03/2024 settles the order of day and month for the whole column."""
-    texts = ["" if value is None else str(value).strip() for value in values]
-    # Without their times, far fewer values are left to parse.
-    timeless = [_TIME.sub(" ", text).strip() for text in texts]
-    doubt = None
-    distinct = list(dict.fromkeys(timeless))
-    if day_first is None:
-        day_first, doubt = _guess_order(distinct)
-    parsed = {text: _parse(text, day_first) for text in distinct}
-    days = [parsed[text] for text in timeless]
+    texts = ["" if value is None or value != value else str(value).strip() for value in values]
+    # Without their times, far fewer values are left to read.
+    timeless = [" ".join(_TIME.sub(" ", text[: _MAX_LENGTH + 1]).split()) for text in texts]
+    distinct = [text for text in dict.fromkeys(timeless) if len(text) <= _MAX_LENGTH]
+    unordered, doubt = read_unordered(distinct, day_first)
+    found = _worded(distinct) | unordered | {t: day for t in distinct if (day := _plain(t))}
+    days = [found.get(text) for text in timeless]
     return Dates(days, [t for t, day in zip(texts, days, strict=True) if t and not day], doubt)
 
 
-def _guess_order(texts: list[str]) -> tuple[bool, str | None]:
-    matches = [match for text in texts if (match := _YEAR_LAST.search(text))]
-    days_first = sum(int(match[3]) <= 12 < int(match[1]) <= 31 for match in matches)
-    months_first = sum(int(match[1]) <= 12 < int(match[3]) <= 31 for match in matches)
-    unclear = [m for m in matches if int(m[1]) != int(m[3]) and max(int(m[1]), int(m[3])) <= 12]
-    if not unclear or bool(days_first) != bool(months_first):
-        return days_first > months_first, None
-    day_first = days_first > months_first if days_first else unclear[0][2] == "."
-    cause = "Day and month come in both orders" if days_first else "Day and month are ambiguous"
-    taken, flag = ("day", "--month-first") if day_first else ("month", "--day-first")
-    return day_first, (
-        f"{cause}: dates such as {unclear[0][0]} were read with the {taken} first. "
-        f"If that is wrong, make the report with {flag}."
-    )
-
-
-def _parse(text: str, day_first: bool) -> date | None:
-    try:
-        day = _parse_any(text, day_first)
-    except (ValueError, OverflowError):
+def _plain(text: str) -> date | None:
+    """A date in figures that can be read in only one way."""
+    if match := _YEAR_FIRST.search(text) or _YEAR_MONTH.fullmatch(text) or _COMPACT.fullmatch(text):
+        return to_date(*match.groups())
+    if match := _MONTH_YEAR.fullmatch(text):
+        return to_date(match[2], match[1])
+    if not _NUMBER.fullmatch(text):
         return None
-    # Years such as 1900 and 9999 stand for "unknown".
-    return day if day and day.year in _YEARS else None
-
-
-def _parse_any(text: str, day_first: bool) -> date | None:
-    if match := _YEAR_FIRST.search(text) or _COMPACT.fullmatch(text.removesuffix(".0")):
-        return date(*(int(part or 1) for part in match.groups()))
-    if match := _YEAR_LAST.search(text):
-        first, second, year = int(match[1]), int(match[3]), int(match[4])
-        day, month = (first, second) if day_first else (second, first)
-        if month > 12:
-            day, month = month, day
-        return date(year if year > 99 else year + (2000 if year < 70 else 1900), month, day)
-    if match := _SHORT_MONTH.fullmatch(text):
-        return _from_words(f"{match[1]} 20{match[2]}")
-    if _NUMBER.fullmatch(text):
-        return _from_number(float(text))
-    return _from_words(text) if 0 < len(text) <= 100 else None
-
-
-def _from_number(number: float) -> date:
-    """A spreadsheet's count of days, or Unix time in seconds, milliseconds or finer."""
-    if int(number) in _SPREADSHEET_DAYS:
+    if int(number := float(text)) in _SPREADSHEET_DAYS:
         return date(1899, 12, 30) + timedelta(days=number)
-    if number < 1e8:
-        raise ValueError("Too small for Unix time.")
+    # Unix time, in seconds or finer. The bounds keep out 240325, 25032024 and 2403251530.
     while number > 1e11:
         number /= 1000
-    return date(1970, 1, 1) + timedelta(seconds=number)
+    day = date(1970, 1, 1) + timedelta(seconds=number)
+    return day if number >= 1e8 and not in_future(day) else None
 
 
-def _from_words(text: str) -> date | None:
-    # A text with no year, or no month, would take it from the default.
-    named_month = bool(_MONTH_NAME.search(text))
-    day = parser.parse(text, default=datetime(4, 1, 1), fuzzy=named_month, ignoretz=True)
-    if day.month == 1 and not named_month:
-        other = parser.parse(text, default=datetime(4, 3, 1), ignoretz=True)
-        return day.date() if other.month == 1 else None
-    return day.date()
+def _worded(texts: list[str]) -> Days:
+    parts = {}
+    for text in texts:
+        if match := next(filter(None, (pattern.fullmatch(text) for pattern in _WORDED)), None):
+            parts[text] = match.groupdict()
+    months = month_numbers(each["month"].lower() for each in parts.values())
+    return {
+        text: to_date(each["year"], month, each.get("day"))
+        for text, each in parts.items()
+        if (month := months.get(each["month"].lower()))
+    }

@@ -19,6 +19,14 @@ class Options:
     topics: str | Path | Mapping[str, Iterable[str] | None] | None = None
     title: str | None = None
     csv: str | Path | None = None
+    rating: str | None = None
+    # Names of topics or aspects.
+    ignore: str | Sequence[str] | None = None
+    min_confidence: float | None = None
+    no_text: bool | None = None
+
+    def ignored(self) -> list[str]:
+        return [self.ignore] if isinstance(self.ignore, str) else list(self.ignore or ())
 
     def own_topics(self) -> Topics | None:
         if isinstance(self.topics, str | Path):
@@ -33,6 +41,8 @@ def check_report_options(
 
     `columns` are those beside the text, `path` is the page, and `options` are `write_report`'s.
     """
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"There is no option `{min(unknown)}`.")
     chosen = Options(**options)
     page, csv = (None if each is None else Path(each) for each in (path, chosen.csv))
     if page and page.suffix.lower() not in (".html", ".htm", ""):
@@ -46,8 +56,12 @@ def check_report_options(
             raise ValueError(f"Cannot write {output}: there is no folder {output.parent}.")
         if isinstance(chosen.topics, str | Path) and _same_file(output, Path(chosen.topics)):
             raise ValueError(f"Writing {output} would overwrite the input.")
+    if chosen.min_confidence is not None and not 0 <= chosen.min_confidence <= 1:
+        raise ValueError("`min_confidence` must be from 0 to 1, as in 0.8.")
+    if not all(isinstance(name, str) and name.strip() for name in chosen.ignored()):
+        raise ValueError("`ignore` takes the name of a topic or an aspect.")
     chosen.own_topics()
-    for keyword in ("by", "date"):
+    for keyword in ("by", "date", "rating"):
         if (name := getattr(chosen, keyword)) is not None and columns is not None:
             named_column(columns, name, keyword)
 

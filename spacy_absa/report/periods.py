@@ -52,7 +52,8 @@ def cut_periods(days: Sequence[date | None]) -> Periods:
     # A few stray dates should not flatten the chart. They join its first or last period.
     strays = len(known) // 50
     early, late = known[strays], known[-1 - strays]
-    for unit in _UNITS:
+    # Dates that name only a month are read as its first day.
+    for unit in _UNITS[2 if all(day.day == 1 for day in known) else 0 :]:
         count = unit.number(late) - unit.number(early) + 1
         if count <= 12 or (count <= MAX_PERIODS and len(known) >= ENOUGH_REVIEWS * count):
             break

@@ -1,83 +1,108 @@
-"""Gathers mentions into the rows of the summary table."""
+"""Gathers statements into the rows of the summary: topics, aspects, and one for everything."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
 
 from ..text.spellings import spelling_keys, usual_spelling
-from .saved import Mention
+from .reviews import Statement
 from .statistics import rank_score
-from .topics import TopicMatcher
+from .wording import one_line
 
-# The reviews that say something, each with the highest confidence level at which it does.
-Reviews = dict[int, int]
-
-
-def reviews_of(mentions: Iterable[Mention]) -> Reviews:
-    reviews: Reviews = {}
-    for mention in mentions:
-        reviews[mention.review] = max(mention.level, reviews.get(mention.review, 0))
-    return reviews
+NO_TOPIC = "(no topic)"
+_GENERAL = "overall"
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
-    """An aspect in all its spellings, or a topic. A review counts once for each label it gives."""
+    """A review counts once for each label that it gives a row."""
 
     name: str
-    mentions: list[Mention]
+    kind: Literal["all", "topic", "aspect"]
+    statements: list[Statement]
     # An aspect's other spellings, or a topic's aspects, the commonest first.
-    includes: list[str]
-    is_topic: bool = False
-    by_label: dict[str, list[Mention]] = field(init=False)
-    verdicts: dict[str, Reviews] = field(init=False)
+    includes: list[str] = field(default_factory=list)
     total: int = field(init=False)
+    counts: Counter[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.by_label = {}
-        for mention in self.mentions:
-            self.by_label.setdefault(mention.label, []).append(mention)
-        self.verdicts = {label: reviews_of(found) for label, found in self.by_label.items()}
-        self.total = len({mention.review for mention in self.mentions})
+        verdicts = {(each.review, each.label) for each in self.statements}
+        self.total = len({review for review, _ in verdicts})
+        self.counts = Counter(label for _, label in verdicts)
 
-    def count(self, label: str) -> int:
-        return len(self.verdicts.get(label, ()))
+    @property
+    def is_general(self) -> bool:
+        """Verdicts on the whole, such as "never again", name nothing to fix."""
+        return self.kind == "topic" and self.name.casefold() == _GENERAL
 
-    def score(self, label: str) -> float:
-        return rank_score(self.count(label), self.total)
+    def reached(self, label: str | None, reviews: int) -> np.ndarray:
+        """For each review, the highest level at which it gives this label, or any; else -1."""
+        chosen = [each for each in self.statements if label in (None, each.label)]
+        levels = np.full(reviews, -1, np.int8)
+        where = np.array([each.review for each in chosen], int)
+        np.maximum.at(levels, where, np.array([each.level for each in chosen], np.int8))
+        return levels
+
+    def usual_phrases(self, label: str) -> list[str]:
+        chosen = (each for each in self.statements if each.label == label)
+        users = reviews_by(chosen, lambda each: each.phrases)
+        return sorted(users, key=lambda phrase: (-users[phrase], phrase))
 
 
-def gather_rows(mentions: Sequence[Mention], topics: TopicMatcher | None) -> list[Row]:
-    """The most reviewed first. An aspect that fits no topic keeps a row of its own."""
-    keys = spelling_keys({mention.name for mention in mentions})
+def reviews_by(
+    statements: Iterable[Statement], keys: Callable[[Statement], Iterable[str]]
+) -> Counter[str]:
+    """How many reviews have each key."""
+    pairs = {(key, each.review) for each in statements for key in keys(each)}
+    return Counter(key for key, _ in pairs)
+
+
+def aspect_rows(statements: Sequence[Statement]) -> list[Row]:
+    """The most reviewed first. Each statement's aspect takes the name of its row."""
+    keys = spelling_keys({each.aspect for each in statements if each.aspect})
     by_key = defaultdict(list)
-    for mention in mentions:
-        by_key[keys[mention.name]].append(mention)
-    rows = _by_size(map(_aspect_row, by_key.values()))
-    if not topics:
-        return rows
-    members: dict[str | None, list[Row]] = defaultdict(list)
-    for row, topic in zip(rows, topics.match([row.name for row in rows]), strict=True):
-        members[topic].append(row)
-    gathered = [_topic_row(topic.name, members[topic.name]) for topic in topics.topics]
-    return _by_size(gathered + members[None])
+    for statement in statements:
+        if statement.aspect:
+            by_key[keys[statement.aspect]].append(statement)
+    return _by_size(map(_aspect_row, by_key.values()))
+
+
+def _aspect_row(statements: list[Statement]) -> Row:
+    spellings = Counter(str(each.aspect) for each in statements)
+    name = usual_spelling(spellings)
+    for statement in statements:
+        statement.aspect = name
+    others = dict.fromkeys(spelling.lower() for spelling, _ in spellings.most_common())
+    return Row(name, "aspect", statements, [other for other in others if other != name.lower()])
+
+
+def topic_rows(statements: Sequence[Statement], listed: Iterable[str]) -> list[Row]:
+    """The most reviewed first. A `listed` topic has a row even if nobody speaks of it."""
+    by_name: dict[str, list[Statement]] = {one_line(name, 200): [] for name in listed}
+    if not by_name and not any(each.topic for each in statements):
+        return []
+    names = {topic: one_line(topic or NO_TOPIC, 200) for topic in {s.topic for s in statements}}
+    for statement in statements:
+        by_name.setdefault(names[statement.topic], []).append(statement)
+    return _by_size(_topic_row(name, own) for name, own in by_name.items())
+
+
+def _topic_row(name: str, statements: list[Statement]) -> Row:
+    users = reviews_by(statements, lambda each: [each.aspect] if each.aspect else [])
+    aspects = sorted(users, key=lambda aspect: (-users[aspect], aspect))
+    return Row(name, "topic", statements, aspects)
 
 
 def _by_size(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (-row.total, row.name))
 
 
-def _aspect_row(mentions: list[Mention]) -> Row:
-    spellings = Counter(mention.name for mention in mentions)
-    name = usual_spelling(spellings)
-    others = dict.fromkeys(spelling.lower() for spelling, _ in spellings.most_common())
-    return Row(name, mentions, [other for other in others if other != name.lower()])
-
-
-def _topic_row(name: str, members: list[Row]) -> Row:
-    mentions = [mention for member in members for mention in member.mentions]
-    return Row(name, mentions, [member.name for member in members], is_topic=True)
-
-
 def ranked(rows: Iterable[Row], label: str) -> list[Row]:
-    return sorted((row for row in rows if row.count(label)), key=lambda row: -row.score(label))
+    """The general topic comes last."""
+    found = (row for row in rows if row.counts[label])
+    return sorted(
+        found, key=lambda row: (row.is_general, -rank_score(row.counts[label], row.total))
+    )

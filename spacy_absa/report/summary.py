@@ -1,78 +1,108 @@
-"""Everything that a report says, before it is laid out."""
+"""Everything that a report counts, before it is tested and laid out."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import date as Date
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
 
-from .columns import MAX_GROUPS, OTHERS, Groups, date_columns, read_groups
-from .dates import Dates, read_dates
+from ..analysis.schema import Record
+from .columns import MAX_GROUPS, OTHERS, Groups, read_groups
+from .fields import find_days, find_ratings
 from .options import Options, named_column
 from .periods import Periods, cut_periods
-from .rows import Row, gather_rows
-from .saved import Saved, gather, one_line
-from .topics import Topic, TopicMatcher
+from .ratings import Ratings
+from .reviews import Reviews, Statement, read_reviews
+from .rows import NO_TOPIC, Row, aspect_rows, topic_rows
+from .selection import confident, not_ignored, withhold_rare_words
+from .wording import counted, one_line
 
 NEGATIVE, POSITIVE = "negative", "positive"
 MAX_LABELS = 12
+_CONFIDENCE_STEPS = (0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass
 class Summary:
-    saved: Saved
-    rows: list[Row]
+    reviews: Reviews
+    everything: Row
+    topics: list[Row]
+    aspects: list[Row]
     labels: list[str]
     # The labels that get a ranking, with its heading.
     leads: dict[str, str]
+    # The least confidence at each level of the page's filter.
+    steps: list[float]
     by: str | None
     groups: Groups
-    days: list[Date | None]
+    days: list[date | None]
     periods: Periods
+    ratings: Ratings | None
     # What a reader must know before trusting the figures, and what else was decided or left out.
-    warnings: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    warnings: list[str]
+    notes: list[str]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [self.everything, *self.topics, *self.aspects]
+
+    @property
+    def main(self) -> list[Row]:
+        """The rows that are ranked: topics, or aspects where the results have none."""
+        return [row for row in self.topics if row.name != NO_TOPIC] or self.aspects
 
 
-def summarise(records: Iterable[Mapping[str, Any]], options: Options) -> Summary:
-    saved = gather(records)
-    by = None if options.by is None else named_column(saved.columns(), options.by, "by")
-    topics = None
-    if own := options.own_topics():
-        from ..ml.phrases import phrase_vectors
+def summarise(records: Iterable[Record], options: Options) -> Summary:
+    own_topics = options.own_topics()
+    reviews = read_reviews(records, own_topics)
+    warnings: list[str] = []
+    notes: list[str] = []
+    by = None if options.by is None else named_column(reviews.columns(), options.by, "by")
+    groups = read_groups([None] * len(reviews) if by is None else reviews.column(by))
+    days = find_days(reviews, options, warnings, notes)
+    ratings = find_ratings(reviews, options, warnings, notes)
 
-        topics = TopicMatcher([Topic(n, [n, *words]) for n, words in own.items()], phrase_vectors)
-    groups = read_groups([None] * len(saved.texts) if by is None else saved.column(by))
-    date, dates = _dates(saved, options.date, options.day_first)
-    labels, leads = _labels(saved)
-    rows = gather_rows(saved.mentions, topics)
-    summary = Summary(saved, rows, labels, leads, by, groups, dates.days, cut_periods(dates.days))
-    if date is not None:
-        _note_dates(summary, date, dates)
-    _note_counts(summary)
+    least = options.min_confidence or 0.0
+    steps = [least, *(step for step in _CONFIDENCE_STEPS if step > least)]
+    statements = _selected(reviews.statements, options, notes)
+    for statement in statements:
+        statement.level = bisect_right(steps, statement.confidence, 1) - 1
+    labels, leads = _labels(statements)
+    ignored = {name.casefold() for name in options.ignored()}
+    aspects = aspect_rows(statements)
+    topics = topic_rows(statements, [n for n in own_topics or () if n.casefold() not in ignored])
+    summary = Summary(
+        reviews=reviews,
+        everything=Row("anything", "all", statements),
+        topics=topics,
+        aspects=aspects,
+        labels=labels,
+        leads=leads,
+        steps=steps,
+        by=by,
+        groups=groups,
+        days=days,
+        periods=cut_periods(days),
+        ratings=ratings,
+        warnings=warnings,
+        notes=notes,
+    )
+    notes += _count_notes(summary)
+    warnings += _count_warnings(reviews)
     return summary
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _selected(statements: list[Statement], options: Options, notes: list[str]) -> list[Statement]:
+    if names := options.ignored():
+        statements = not_ignored(statements, names, notes)
+    if options.min_confidence:
+        statements = confident(statements, options.min_confidence, notes)
+    if options.no_text:
+        withhold_rare_words(statements, notes)
+    return statements
 
 
-def _dates(saved: Saved, name: str | None, day_first: bool | None) -> tuple[str | None, Dates]:
-    if name is not None:
-        name = named_column(saved.columns(), name, "date")
-        dates = read_dates(saved.column(name), day_first)
-        if any(dates.days):
-            return name, dates
-        found = f"values such as {one_line(dates.unread[0])!r}" if dates.unread else "only blanks"
-        raise ValueError(f"`date`: the column {name!r} holds no dates with a year, but {found}.")
-    for name in date_columns(saved.columns()):
-        dates = read_dates(saved.column(name), day_first)
-        if sum(map(bool, dates.days)) > len(dates.unread):
-            return name, dates
-    return None, Dates([None] * len(saved.texts), [], None)
-
-
-def _labels(saved: Saved) -> tuple[list[str], dict[str, str]]:
-    found = {mention.label for mention in saved.mentions}
+def _labels(statements: list[Statement]) -> tuple[list[str], dict[str, str]]:
+    found = {each.label for each in statements}
     if len(found) > MAX_LABELS:
         raise ValueError(f"The results have {len(found)} polarities; the limit is {MAX_LABELS}.")
     others = sorted(found - {NEGATIVE, POSITIVE})
@@ -81,32 +111,39 @@ def _labels(saved: Saved) -> tuple[list[str], dict[str, str]]:
     return others, {label: f"Most often {one_line(label)}" for label in others}
 
 
-def _note_dates(summary: Summary, name: str, dates: Dates) -> None:
-    summary.notes.append(f"Dates are from the column {one_line(name)!r}.")
-    if dates.doubt:
-        summary.warnings.append(dates.doubt)
-    if undated := dates.days.count(None):
-        example = f", such as {one_line(dates.unread[0])!r}" if dates.unread else ""
-        many = undated > len(dates.days) / 10
-        (summary.warnings if many else summary.notes).append(
-            f"Trends leave out {counted(undated, 'review')} with no readable date{example}."
+def _count_warnings(reviews: Reviews) -> Iterable[str]:
+    if reviews.foreign:
+        languages = [
+            f"{one_line(str(code), 8)} {n:,}" for code, n in reviews.foreign.most_common(5)
+        ]
+        languages += ["others"] * (len(reviews.foreign) > 5)
+        yield (
+            f"The figures leave out {counted(reviews.foreign.total(), 'text')} not in English "
+            f"({', '.join(languages)}), since the model reads only English."
         )
 
 
-def _note_counts(summary: Summary) -> None:
-    saved, notes = summary.saved, summary.notes
-    if saved.blank:
-        notes.append(f"The counts leave out {counted(saved.blank, 'row')} with no text.")
-    if saved.broken:
-        notes.append(f"The input had {counted(saved.broken, 'broken row')}; the results name each.")
+def _count_notes(summary: Summary) -> Iterable[str]:
+    reviews, statements = summary.reviews, summary.everything.statements
+    if reviews.questions:
+        yield "The answers in one row count as one review."
+    if reviews.blank:
+        yield f"The counts leave out {counted(reviews.blank, 'row')} with no text."
+    if reviews.broken:
+        yield f"The input had {counted(reviews.broken, 'broken row')}; the results name each."
     if summary.groups.distinct > MAX_GROUPS:
-        notes.append(
+        yield (
             f"The column {summary.by!r} has {summary.groups.distinct:,} values. The {MAX_GROUPS} "
             f"with most reviews are compared, and the rest are {OTHERS}."
         )
-    if any(row.is_topic for row in summary.rows):
-        inside = sum(len(row.mentions) for row in summary.rows if row.is_topic)
-        notes.append(
-            f"The topics hold {inside:,} of {counted(len(saved.mentions), 'mention')}. "
-            "An aspect that fits no topic has a row of its own."
+    if summary.topics:
+        if outside := sum(each.topic is None for each in statements):
+            yield (
+                f"The topics hold {len(statements) - outside:,} of "
+                f"{counted(len(statements), 'statement')}. The rest are in the row {NO_TOPIC}."
+            )
+    elif statements:
+        yield (
+            "These results have no topics, so the report ranks aspects. For topics, analyze the "
+            "reviews again with the bundled model, or give your own with `topics`."
         )

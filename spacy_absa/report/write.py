@@ -1,17 +1,19 @@
 """What callers use: the page with its CSV, and the top of it for a terminal or a notebook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..analysis.journal import replacing
+from ..analysis.schema import Record
+from .evidence import Evidence
 from .options import Options, check_report_options
 from .page import render_page
 from .summary import summarise
 from .tables import brief, write_csv
 
-Records = Iterable[Mapping[str, Any]]
+Records = Iterable[Record]
 
 
 class Written(NamedTuple):
@@ -26,17 +28,21 @@ def write_report(records: Records, path: str | Path, **options: Any) -> Written:
     check_report_options(path=path, **options)
     chosen = Options(**options)
     summary = summarise(records, chosen)
+    evidence = Evidence(summary)
+    costs = evidence.costs()
+    top = brief(summary, costs)
     with replacing(Path(path).resolve()) as draft:
-        draft.write_text(render_page(summary, chosen.title), "utf-8", "replace")
+        draft.write_text(render_page(summary, evidence, chosen, top), "utf-8", "replace")
     if chosen.csv:
         with replacing(Path(chosen.csv).resolve()) as draft:
-            write_csv(summary, draft)
-    return Written([*summary.warnings, *summary.notes], brief(summary))
+            write_csv(summary, costs, draft)
+    return Written([*summary.warnings, *summary.notes], top)
 
 
 def top_text(records: Records) -> str:
     """The top complaints and praise, for a terminal."""
-    return brief(summarise(records, Options()))
+    summary = summarise(records, Options())
+    return brief(summary, Evidence(summary).costs())
 
 
 def top_html(records: Records) -> str:

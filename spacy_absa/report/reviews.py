@@ -1,0 +1,158 @@
+"""Takes from the records what a report needs: the reviews without markup, and their statements."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..analysis import schema
+from ..text.edits import Cleaned
+from ..text.markup import clean, strip_markup
+from ..text.topics import Topics
+from .wording import one_line
+
+Range = tuple[int, int]
+
+_NEGATED = re.compile(
+    r"(?:\bnot|\bnever|n['’]t|\b(?:is|was|were|did|does|do)nt)"
+    r"(?: +(?:an?|at all|as|so|that|too|very|really|even|much|quite))* +$",
+    re.I,
+)
+_MAX_PHRASE = 40
+
+
+@dataclass(slots=True)
+class Statement:
+    review: int
+    label: str
+    confidence: float
+    topic: str | None
+    aspect: str | None
+    phrases: tuple[str, ...]
+    # Both count characters of the review's text. With no aspect, the second is empty.
+    span: Range
+    aspect_span: Range
+    # The last step of the page's confidence filter that it reaches.
+    level: int = 0
+
+
+@dataclass
+class Reviews:
+    """The answers in one row of a survey are one review, so that a person counts once."""
+
+    texts: list[str] = field(default_factory=list)
+    # Each review's row in the input.
+    rows: list[int] = field(default_factory=list)
+    fields: list[dict[str, Any]] = field(default_factory=list)
+    # By review, where each answer starts in its text, and its column.
+    questions: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
+    blank: int = 0
+    broken: int = 0
+    # Texts in a language that their model does not read, by its code.
+    foreign: Counter[str] = field(default_factory=Counter)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for fields in self.fields for name in fields))
+
+    def column(self, name: str) -> list[Any]:
+        return [fields.get(name) for fields in self.fields]
+
+
+def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None) -> Reviews:
+    """With `topics`, the statements are placed under those, and not under their saved ones."""
+    if topics:
+        from ..pipeline.topics import TopicPlacer, saved_quotes
+
+    reviews, quotes = Reviews(), []
+    for answers in _by_row(records):
+        reviews.broken += any(answer.get("warning") for answer in answers)
+        if not (answers := [answer for answer in answers if answer["text"].strip()]):
+            reviews.blank += 1
+            continue
+        reviews.foreign.update(each["language"] for each in answers if schema.is_flagged(each))
+        if not (answers := [answer for answer in answers if not schema.is_flagged(answer)]):
+            continue
+        _add(reviews, answers)
+        if topics:
+            quotes += [
+                q for answer in answers for q in saved_quotes(map(dict, answer["statements"]))
+            ]
+    if not reviews and reviews.foreign:
+        raise ValueError(
+            "None of these reviews is in English, and their model reads nothing else, so there "
+            "is nothing to report. Analyze them with a model for their language."
+        )
+    if not reviews:
+        raise ValueError("The results hold no reviews with text, so there is nothing to report.")
+    if topics:
+        placed = TopicPlacer(topics).place(quotes)
+        for statement, topic in zip(reviews.statements, placed, strict=True):
+            statement.topic = topic
+    return reviews
+
+
+def _by_row(records: Iterable[schema.Record]) -> Iterator[list[schema.Record]]:
+    answers: list[schema.Record] = []
+    for record in records:
+        # Files that were joined may repeat a row's number, but then repeat its column too.
+        if answers and (
+            record["row"] != answers[0]["row"] or record.get("column") == answers[0].get("column")
+        ):
+            yield answers
+            answers = []
+        answers.append(record)
+    if answers:
+        yield answers
+
+
+def _add(reviews: Reviews, answers: list[schema.Record]) -> None:
+    review, text = len(reviews), ""
+    for answer in answers:
+        text += "\n" if text else ""
+        if "column" in answer:
+            reviews.questions.setdefault(review, []).append((len(text), answer["column"]))
+        cleaned = clean(answer["text"])
+        reviews.statements += [
+            _statement(each, review, cleaned, len(text)) for each in answer["statements"]
+        ]
+        text += cleaned.text
+    reviews.texts.append(text)
+    reviews.rows.append(answers[0]["row"])
+    reviews.fields.append(answers[0]["fields"])
+
+
+def _statement(saved: schema.Statement, review: int, cleaned: Cleaned, offset: int) -> Statement:
+    def moved(words: schema.Words) -> Range:
+        return cleaned.cleaned_range(words["start"], words["end"])
+
+    start, end = moved(saved)
+    aspect, topic = saved["aspect"], saved["topic"]
+    first, last = moved(aspect) if aspect else (start, start)
+    # A short statement such as "Never again" is its own phrase.
+    whole = [(start, end)] if not aspect and end - start <= _MAX_PHRASE else []
+    phrases = (_phrase(cleaned.text, span) for span in [*map(moved, saved["opinions"])] or whole)
+    return Statement(
+        review,
+        sys.intern(saved["polarity"].lower()),
+        saved["confidence"] or 0.0,
+        sys.intern(topic) if topic else None,
+        sys.intern(one_line(strip_markup(aspect["text"]))) or None if aspect else None,
+        tuple(filter(None, phrases)),
+        (offset + start, offset + end),
+        (offset + first, offset + last),
+    )
+
+
+def _phrase(text: str, span: Range) -> str:
+    start, end = span
+    words = text[start:end].lower()
+    words = one_line(words.strip(" .,;!") or words, _MAX_PHRASE)
+    # A model may mark only "good" in "was not good", which would puzzle among complaints.
+    negated = words and _NEGATED.search(text, max(start - 25, 0), start)
+    return sys.intern(f"not {words}" if negated else words)

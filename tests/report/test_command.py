@@ -1,0 +1,117 @@
+import json
+
+import pytest
+from report_samples import hotel_year, make_report, read_csv, result, said, save
+from typer.testing import CliRunner
+
+from spacy_absa import read_results
+from spacy_absa.cli import app
+from spacy_absa.report import check_report_options
+
+FIRST_RELEASE = {
+    "row": 1,
+    "text": "We came by car. The bed was awful.",
+    "fields": {"branch": "Harbour"},
+    "aspects": [
+        {"text": "bed", "start": 20, "end": 23, "polarity": "negative", "confidence": 0.9}
+        | {"opinions": [{"text": "awful", "start": 28, "end": 33}]}
+    ],
+}
+
+
+def report(results, *flags):
+    outputs = ["-o", results.with_suffix(".html"), "--csv", results.with_suffix(".csv")]
+    return CliRunner().invoke(app, ["report", *map(str, [results, *outputs, *flags])])
+
+
+def test_the_command_writes_page_csv_and_summary(tmp_path):
+    run = report(save(tmp_path / "r.jsonl", hotel_year()), "--by", "BRANCH_NAME")
+    printed = " ".join(run.stdout.split())
+    assert "Internet 60 of 60 100% (94-100%) slow" in printed
+    assert "Service 120 of 480 -2.00 (-2.00 to -2.00) Internet 60 of 480 -1.00" in printed
+    assert "Dates are from the column 'date'." in run.stderr
+    assert (tmp_path / "r.html").read_text("utf-8").startswith("<!doctype html>")
+    rows = {row["aspect"]: row for row in read_csv(tmp_path / "r.csv")}
+    figures = ["reviews", "negative", "negative_share", "negative_low", "negative_words", "kind"]
+    assert [rows["staff"][name] for name in figures] == [
+        "480",
+        "120",
+        "0.25",
+        "0.213",
+        "rude",
+        "aspect",
+    ]
+    assert (rows["Service"]["includes"], rows["Service"]["rating_difference"]) == ("staff", "-2.0")
+    assert rows["Value"]["negative_words"] == "not worth it"
+
+
+def test_flags_that_leave_things_out(tmp_path):
+    flags = ["--ignore", "service", "--ignore", "wifi", "--min-confidence", "0.7", "--no-text"]
+    assert report(save(tmp_path / "r.jsonl", hotel_year()), *flags).exit_code == 0
+    rows = [(row["aspect"], row["reviews"]) for row in read_csv(tmp_path / "r.csv")]
+    assert rows == [("Value", "24"), ("price", "24")]
+
+
+def test_results_of_the_first_release_give_its_columns_and_rows(tmp_path):
+    (tmp_path / "r.jsonl").write_text(json.dumps(FIRST_RELEASE))
+    run = report(tmp_path / "r.jsonl", "--by", "branch", "--month-first", "--title", "Beds")
+    assert "bed 1 of 1" in " ".join(run.stdout.split()) and "own with --topics" in run.stderr
+    (row,) = read_csv(tmp_path / "r.csv")
+    ends = ["", "_share", "_low", "_high", "_words"]
+    verdicts = [label + end for label in ("negative", "positive") for end in ends]
+    assert list(row) == ["aspect", "reviews", *verdicts, "includes", "kind"]
+    assert (row["aspect"], row["negative_words"]) == ("bed", "awful")
+
+
+def test_an_unfinished_run_is_refused(tmp_path):
+    run = report(save(tmp_path / "r.jsonl.partial", hotel_year()[:5]))
+    assert "unfinished run" in str(run.exception)
+
+
+def test_csv_keeps_formulas_as_text_and_negation_with_its_word(tmp_path):
+    make_report(tmp_path, [result(said("[=1+1] was not very {good}", "-"))], csv=tmp_path / "r.csv")
+    (row,) = read_csv(tmp_path / "r.csv")
+    assert (row["aspect"], row["negative_words"]) == ("'=1+1", "not good")
+
+
+def test_the_terminal_gets_no_control_characters(tmp_path):
+    run = report(save(tmp_path / "r.jsonl", [result(said("[bed\x1bc] {\x07bad}", "-", "A\x1bc"))]))
+    assert "A c" in run.stdout and run.output.replace("\n", "").isprintable()
+
+
+def test_results_with_no_text_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="no reviews with text"):
+        make_report(tmp_path, [result(" ")])
+    assert not (tmp_path / "r.html").exists()
+
+
+@pytest.mark.parametrize(
+    "output, options, message",
+    [
+        ("r.html", {"date": "branch"}, "`date`: .* holds no dates .* such as 'Harbour'"),
+        ("r.html", {"rating": "branch"}, "`rating`: .* holds no ratings.* such as 'Harbour'"),
+        ("results", {}, "overwrite the input"),
+    ],
+)
+def test_options_that_do_not_fit_the_results_are_refused(tmp_path, output, options, message):
+    results = read_results(save(tmp_path / "results", [result("Hi", branch="Harbour")]))
+    with pytest.raises(ValueError, match=message):
+        results.report(tmp_path / output, **options)
+
+
+@pytest.mark.parametrize(
+    "output, options, message",
+    [
+        ("r.html", {"by": "shop"}, "`by`: there is no column 'shop', only 'branch'"),
+        ("r.html", {"rating": "stars"}, "`rating`: there is no column 'stars'"),
+        ("r.html", {"min_confidence": 80}, "from 0 to 1"),
+        ("r.html", {"ignore": [" "]}, "`ignore` takes the name"),
+        ("r.html", {"topics": {}}, "no topics"),
+        ("r.html", {"bye": "branch"}, "no option `bye`"),
+        ("r.pdf", {}, "must end in .html"),
+        ("nowhere/r.html", {}, "no folder"),
+    ],
+)
+def test_options_are_checked_before_any_review_is_read(tmp_path, output, options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        check_report_options(["branch"], path=tmp_path / output, **options)
