@@ -260,3 +260,8 @@ def test_label_studio_short_export_merges_a_tasks_annotations(read):
     corpus = read(row | {"annotation_id": 1, "s": marks}, row | {"annotation_id": 2, "s": other})
     assert aspects(corpus) == [BOTH[:1]]
     assert list(corpus.dropped.places) == ["repeats a label", "one aspect with two polarities"]
+
+
+def test_label_studio_leaves_out_a_completion_that_was_skipped(read):
+    done = [{"result": VERDICTS[:1]}, {"result": VERDICTS[1:], "skipped": True}]
+    assert aspects(read({"id": 1, "data": {"text": MEAL}, "completions": done})) == [BOTH[:1]]

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ...analysis.columns import TEXT_NAMES, find_column
 from ...files.rows import simplified
+from ...text.english import TEXT_NAMES
 from .records import Range
 
 # Where a table has several, the first here is taken.
@@ -42,10 +42,11 @@ def choose(
 ) -> str:
     """The column that the user named, or else the one with a usual name."""
     keyword = f"`{kind}_column`"
+    listed = ", ".join(repr(column[:40]) for column in columns[:30])
     if given is not None:
-        return find_column(columns, given, keyword)
-    if not (found := usual(columns, names)):
-        listed = ", ".join(repr(column[:40]) for column in columns[:30])
+        if len(found := [given] if given in columns else usual(columns, [given])) != 1:
+            raise ValueError(f"{keyword}: there is no column {given!r}, only {listed}.")
+    elif not (found := usual(columns, names)):
         raise ValueError(f"no {kind} column among {listed}. Name it with {keyword}.")
     if len(found) > 1:
         notes.append(f"The {kind} is read from {found[0]!r}; {keyword} picks another column.")

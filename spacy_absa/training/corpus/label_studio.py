@@ -44,7 +44,9 @@ def read_label_studio(
         place = f"task {task['id']}" if "id" in task else line
         with expecting(f'a Label Studio task with "{column}" and annotations', place):
             given = task.get("annotations", task.get("completions")) or ()
-            done = [each for each in given if not each.get("was_cancelled")]
+            done = [
+                each for each in given if not (each.get("was_cancelled") or each.get("skipped"))
+            ]
             results = [each["result"] for each in done if each.get("ground_truth")]
             results = results or [each["result"] for each in done]
             tasks.append(_Task(place, text_of(task["data"], column), results))
