@@ -61,6 +61,7 @@ def main(
         shares = (f"{count[name] / count['answers']:.1%}" for name in ("with", "without"))
         print(f"| {question} | {count['answers']:,} | {' | '.join(shares)} |")
     print(f"\nLeft out: {len(labelled) - len(rows):,} non-answers, such as 'Nothing'.")
+    print(f"Counting them as wrong: {counts['all']['with'] / len(labelled):.1%} with the question.")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,10 @@ def is_non_answer(text: str, side: Side | None) -> bool:
     if side is None or not words:
         blank = english.BLANK_ANSWER.fullmatch(" ".join(words))
         return bool(blank or side and _PUNCTUATION.fullmatch(text))
-    # "Could be better" and "not for me" are answers.
+    if side == "positive" and not english.FAULTS.isdisjoint(words):
+        return False
+    words = english.FILLER_PHRASE.sub("", " ".join(words)).split()
+    # "Could be better" is an answer.
     return english.FILLER.issuperset(words) and not english.NO.isdisjoint(words[:3])
 
 
@@ -35,6 +38,8 @@ def take_side(text: str, findings: Findings, side: Side) -> list[Statement]:
     declined = is_non_answer(opening[0], side)
     if declined or english.words(opening[0])[:1] == ["nothing"]:
         _drop_before(findings, opening.end() if declined else 0)
+        return []
+    if side == "negative" and english.CONTENTED.search(" ".join(english.words(text))):
         return []
     statements = findings["statements"]
     objects = any(_goes_against(each, side) for each in statements)
@@ -113,7 +118,11 @@ def _is_bare(words: list[str]) -> bool:
 
 def _asks(words: list[str]) -> bool:
     """Whether the words ask for something, which "could not be better" does not."""
-    return bool(english.REQUEST.search(" ".join(words))) and english.NEGATIONS.isdisjoint(words)
+    joined = " ".join(words)
+    if not (request := english.REQUEST.search(joined)) or english.NEGATIONS.intersection(words):
+        return False
+    # "Lovely people, there when you need them" has given its verdict by then.
+    return english.PRAISING.isdisjoint(joined[: request.start()].split())
 
 
 def _judges(words: list[str], side: Side) -> bool:

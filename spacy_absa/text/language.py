@@ -1,5 +1,6 @@
 """Guesses the language of a text that is not English."""
 
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -8,19 +9,26 @@ from . import english
 _SAMPLE = 300
 # Short English, such as "too gud", looks up to 70 times likelier in another language.
 _MIN_ODDS = 80
+# "yum falafel" and "khaki" look far likelier still.
+_FEW_WORDS = 2
 _NO_LANGUAGE = "zxx"
 
 
 def foreign_language(text: str) -> str | None:
     """A code such as "de". None for English, and where the text is too short to tell."""
-    words = english.words(text[:_SAMPLE])
-    # Loading the identifier takes most of a second and 120 MB, which plain English is spared.
-    if 6 * sum(word in english.COMMON for word in words) >= len(words):
+    sample = unicodedata.normalize("NFKC", text[:_SAMPLE])
+    words = english.words(sample)
+    letters = [letter for word in words for letter in word if letter.isalpha()]
+    if not letters or (len(words) <= _FEW_WORDS and all(map(str.isascii, letters))):
         return None
-    ranked = dict(_identifier().rank(text[:_SAMPLE]))
+    # Loading the identifier takes most of a second and 120 MB, which plain English is spared.
+    latin = 2 * sum(map(str.isascii, letters)) > len(letters)
+    if latin and 6 * sum(word in english.COMMON for word in words) >= len(words):
+        return None
+    ranked = dict(_identifier().rank(sample))
     best = next(iter(ranked))
     sure = ranked[best] > _MIN_ODDS * ranked[english.LANGUAGE] and best != _NO_LANGUAGE
-    return best if sure and any(map(str.isalpha, "".join(words))) else None
+    return best if sure else None
 
 
 def looks_foreign(text: str) -> bool:

@@ -33,6 +33,12 @@ GOOD, BAD = "positive", "negative"
             for blank in ("Nothing", "n/a", "No Negative", "-", "", "Nothing I can think of.")
             for side in (GOOD, BAD)
         ),
+        ("Well done", BAD, {GOOD}),
+        ("Lovely people who come when you need them", BAD, {GOOD}),
+        ("No time", BAD, {BAD}),
+        ("I don't like it", BAD, {BAD}),
+        ("No problems", GOOD, {GOOD}),
+        ("Nothing I would like to add at this time", BAD, set()),
         ("No complaints at all!", BAD, set()),
         ("N/A", None, set()),
     ],

@@ -1,7 +1,6 @@
 import pytest
 
 from spacy_absa.analysis.columns import side_of
-from spacy_absa.analysis.precheck import precheck
 from spacy_absa.analysis.source import open_source
 
 PROSE = "The food was really very good"
@@ -98,22 +97,3 @@ HEADINGS = {
 )
 def test_the_side_of_a_heading(heading, side):
     assert side_of(heading) == side
-
-
-@pytest.mark.parametrize(
-    ("text", "warned"),
-    [
-        ("La comida es muy buena pero el servicio es lento.", True),
-        ("Das Essen war gut und der Wein ist nicht teuer.", True),
-        ("Очень вкусная еда.", True),
-        ("食べ物は美味しかった", True),
-        ("The chili con carne and the crème de la crème were good.", False),
-        ("yum 👍", False),
-        ("stale pizza", False),
-        ("(Translated by Google) Tasty food (Original) Очень вкусная еда.", False),
-    ],
-)
-def test_other_languages_are_warned_of(text, warned):
-    with open_source([text, PROSE]) as source:
-        found = precheck(source).warnings
-    assert any("1 of 2 texts do not look like English" in each for each in found) == warned

@@ -18,9 +18,11 @@ MIXED = [GERMAN, *["The bed was awful."] * 20, ""]
         ("La comida es muy buena pero el servicio es lento.", "es"),
         ("Очень вкусная еда.", "ru"),
         ("食べ物は美味しかった", "ja"),
+        ("Nice. 房间很干净，服务也很好，下次还会再来。", "zh"),
+        ("Ｇｒｅａｔ ｆｏｏｄ ｈｅｒｅ", None),
         ("The chili con carne and the crème de la crème were good.", None),
         (f"(Translated by Google) The food was good. (Original) {GERMAN}", None),
-        *((short, None) for short in ("yum 👍", "gud", "ok", "5/5", "Super", "paneer tikka", "")),
+        *((short, None) for short in ("yum 👍", "gud", "5/5", "stale pizza", "yum falafel", "")),
     ],
 )
 def test_only_a_text_that_is_clearly_not_english_has_a_language(text, language):
