@@ -4,25 +4,27 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
+from ..pipeline.topics import quote_vectors, saved_quotes
 from .api import analyze
 from .results import Say
 from .saved import read_records
-from .schema import Record
+from .schema import Record, is_flagged
 from .source import open_source
 from .topic_names import Member, Named, name_groups
 
 T = TypeVar("T")
 
-# The model reads about 500 statements, or 70 reviews, a second.
-SAMPLE_STATEMENTS = 5000
-SAMPLE_REVIEWS = 2000
+# The model's time for these is most of the command's. A topic of 1% still has 20 statements.
+SAMPLE_STATEMENTS = 2000
+SAMPLE_REVIEWS = 1000
 _MIN_STATEMENTS = 20
-_MAX_QUOTE = 600
+_MAX_QUOTE = 300
 # Statements first fall into this many small clusters, which then join while they are alike.
 _SMALL_CLUSTERS = 120
 _MIN_SIMILARITY = 0.7
@@ -58,8 +60,6 @@ class Found:
 
 def find_topics(path: Path, *, say: Say, model: str, seed: int = 0, **reading: Any) -> Found:
     """`path` holds saved results, or reviews, which are opened with the options in `reading`."""
-    from ..pipeline.topics import quote_vectors
-
     randomness = random.Random(seed)
     records, scale = _records(path, say, model, randomness, reading)
     sample, count = _sample(_members(records), SAMPLE_STATEMENTS, randomness)
@@ -108,9 +108,7 @@ def _holds_results(path: Path) -> bool:
 
 def _members(records: Iterable[Record]) -> Iterator[Member]:
     """Complaints and praise. A neutral statement is mostly a mention in passing."""
-    from ..pipeline.topics import saved_quotes
-
-    for record in records:
+    for record in filterfalse(is_flagged, records):
         statements: Any = record["statements"]
         for statement, quote in zip(statements, saved_quotes(statements), strict=True):
             if statement["polarity"] != "neutral" and len(quote.text) <= _MAX_QUOTE:

@@ -2,33 +2,33 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..pipeline.topics import Quote, quote_vectors
 from ..text import english
 from ..text.markup import strip_markup
 from ..text.spellings import spelling_keys, usual_spelling
-
-if TYPE_CHECKING:
-    from ..pipeline.topics import Quote
 
 _EXAMPLES = 6
 _QUOTES = 3
 _PHRASE_WORDS = 4
 # A listed word always wins, so it must seldom be used outside its topic.
 _MIN_PURITY = 0.65
-# An aspect names its group alone from this share of it, and with the next one from a lower share.
-_ALONE, _PAIRED = 0.4, 0.12
-_MOSTLY = 0.6
+# A group is named after an aspect that has `_ALONE` of it, or else after a topic that has
+# `_MOSTLY`, or else after an aspect that has `_LEADING`.
+_ALONE, _MOSTLY, _LEADING = 0.4, 0.5, 0.15
+# "Waiters" is this like "staff", and "music" is far less like "ambience".
+_ALIKE = 0.48
 _NOT_IN_A_PHRASE = re.compile(r"[^\w\s'’&/-]|_")
 
 
 @dataclass
 class Member:
-    quote: "Quote"
+    quote: Quote
     polarity: str
     # The topic that the statement was given when it was judged.
     topic: str | None
@@ -36,6 +36,10 @@ class Member:
     @cached_property
     def text(self) -> str:
         return _printable(strip_markup(self.quote.text))
+
+    @cached_property
+    def topic_name(self) -> str:
+        return _phrase(self.topic or "")
 
     @cached_property
     def aspect(self) -> str:
@@ -52,7 +56,7 @@ class Named:
 
 
 def name_groups(members: list[Member], vectors: np.ndarray, groups: np.ndarray) -> list[Named]:
-    """The topics, largest first. Groups that would get the same name are one topic."""
+    """The topics, largest first. Groups that would get the same name, or nearly, are one."""
     keys = spelling_keys(member.aspect for member in members)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for member in members:
@@ -60,48 +64,85 @@ def name_groups(members: list[Member], vectors: np.ndarray, groups: np.ndarray) 
     usual = {aspect: usual_spelling(spellings[key]) for aspect, key in keys.items()}
     aspects = np.array([usual[member.aspect] for member in members], object)
 
-    by_lead: dict[str, list[int]] = defaultdict(list)
+    general = _general_aspects(members, aspects)
+    by_subject: dict[str, list[int]] = defaultdict(list)
     for group in np.unique(groups):
         own = np.flatnonzero(groups == group).tolist()
-        if words := _name_words([members[i] for i in own], aspects[own]):
-            by_lead[words[0].casefold()] += own
+        if subject := _subject([members[i] for i in own], aspects[own]):
+            by_subject[general.get(subject, subject)] += own
+    by_subject = _join_alike(by_subject, aspects, set(general.values()))
 
     padded = [f" {' '.join(english.words(member.text))} " for member in members]
-    topics: list[Named] = []
-    taken = set(by_lead)
-    for lead, own in sorted(by_lead.items(), key=lambda item: -len(item[1])):
-        inside = [members[i] for i in own]
-        first, *rest = _name_words(inside, aspects[own], lead)
-        name = f" {english.AND} ".join([first, *(w for w in rest if w.casefold() not in taken)])
-        typical = np.array(own)[np.argsort(-vectors[own] @ vectors[own].mean(0), kind="stable")]
-        examples = []
-        for phrase in _phrases([members[i] for i in typical], aspects[own]):
-            if phrase.casefold() not in taken - {lead} and _is_pure(phrase, own, padded):
+    topics = []
+    taken = set(map(str.casefold, by_subject))
+    for subject, own in sorted(by_subject.items(), key=lambda item: -len(item[1])):
+        aspect, share = _commonest(aspects[own])
+        name = aspect if share >= _ALONE and general.get(aspect) == subject else subject
+        order = np.argsort(-vectors[own] @ vectors[own].mean(0), kind="stable")
+        typical = [members[own[i]] for i in order]
+        examples: list[str] = []
+        for phrase in _phrases(typical, aspects[own]):
+            # "Lunch buffet" adds nothing to "buffet".
+            covered = {each.casefold() for each in (name, *examples)}
+            if phrase.casefold() in taken or covered & set(phrase.casefold().split()):
+                continue
+            if len(examples) < _EXAMPLES and _is_pure(phrase, own, padded):
                 examples.append(phrase)
                 taken.add(phrase.casefold())
-            if len(examples) == _EXAMPLES:
-                break
-        quotes = _quotes([members[i] for i in typical])
-        topics.append(Named(name[0].upper() + name[1:], inside, examples, quotes))
+        named = Named(name[0].upper() + name[1:], typical, examples, _quotes(typical))
+        topics.append(named)
     return topics
 
 
-def _name_words(members: list[Member], aspects: np.ndarray, lead: str | None = None) -> list[str]:
-    """The one or two things that a group is about; none if it is about nothing in common."""
-    common = Counter(filter(None, aspects)).most_common(2)
-    shares = [count / len(members) for _, count in common]
-    topic, count = Counter(_phrase(member.topic or "") for member in members).most_common(1)[0]
-    if lead:
-        names = [*filter(None, aspects), *(_phrase(member.topic or "") for member in members)]
-        first = next(name for name in names if name.casefold() == lead)
-        if first not in aspects or shares[0] >= _ALONE:
-            return [first]
-        return [first, *[word for word, _ in common if lead not in word.casefold()][:1]]
-    if common and shares[0] >= _ALONE:
-        return [common[0][0]]
-    if topic and count >= _MOSTLY * len(members):
-        return [topic]
-    return [common[0][0]] if common and shares[0] >= _PAIRED else []
+def _join_alike(
+    groups: dict[str, list[int]], aspects: np.ndarray, topics: set[str]
+) -> dict[str, list[int]]:
+    """A group joins a larger one whose name or commonest aspect means nearly its own name."""
+    subjects = sorted(groups, key=lambda subject: -len(groups[subject]))
+    leading = [_commonest(aspects[groups[subject]])[0] or subject for subject in subjects]
+    names, leads = np.split(quote_vectors([Quote(each) for each in subjects + leading]), 2)
+    similarity = np.maximum(names @ names.T, names @ leads.T)
+    kept: dict[int, list[int]] = {}
+    for i, subject in enumerate(subjects):
+        home = max(kept, key=similarity[i].__getitem__, default=i)
+        if similarity[i, home] < _ALIKE or {subject, subjects[home]} <= topics:
+            home = i
+        kept.setdefault(home, []).extend(groups[subject])
+    return {subjects[i]: own for i, own in kept.items()}
+
+
+def _general_aspects(members: list[Member], aspects: np.ndarray) -> dict[str, str]:
+    """Aspects that are only another name for their topic, as "ambience" is for Atmosphere.
+
+    Such an aspect is its topic's commonest, or a word of its name.
+    """
+    by_aspect: dict[str, list[str]] = defaultdict(list)
+    by_topic: dict[str, list[str]] = defaultdict(list)
+    for member, aspect in zip(members, aspects, strict=True):
+        by_aspect[aspect].append(member.topic_name)
+        by_topic[member.topic_name].append(aspect)
+    commonest = {topic: _commonest(own)[0] for topic, own in by_topic.items()}
+    general = {}
+    for aspect, own in by_aspect.items():
+        if aspect and (topic := _commonest(own)[0]):
+            keys = spelling_keys([aspect, *topic.split()])
+            if aspect == commonest[topic] or keys[aspect] in map(keys.get, topic.split()):
+                general[aspect] = topic
+    return general
+
+
+def _subject(members: list[Member], aspects: np.ndarray) -> str:
+    """What a group is about; nothing if its statements have no aspect or topic in common."""
+    aspect, aspect_share = _commonest(aspects)
+    topic, topic_share = _commonest([member.topic_name for member in members])
+    if aspect_share < _ALONE and topic_share >= _MOSTLY:
+        return topic
+    return aspect if aspect_share >= _LEADING else ""
+
+
+def _commonest(names: Collection[str]) -> tuple[str, float]:
+    [(name, count)] = Counter(filter(None, names)).most_common(1) or [("", 0)]
+    return name, count / len(names)
 
 
 def _phrases(typical: list[Member], aspects: np.ndarray) -> list[str]:
@@ -109,8 +150,8 @@ def _phrases(typical: list[Member], aspects: np.ndarray) -> list[str]:
     unnamed = (_phrase(member.text).lower() for member in typical if not member.aspect)
     short = (text for text in unnamed if 2 <= len(text.split()) <= _PHRASE_WORDS)
     counts = Counter(filter(None, aspects)) + Counter(short)
-    different = {phrase.casefold(): phrase for phrase, _ in counts.most_common(8 * _EXAMPLES)}
-    return list(different.values())
+    # What only one person wrote is often a slip.
+    return [phrase for phrase, count in counts.most_common(8 * _EXAMPLES) if count > 1]
 
 
 def _is_pure(phrase: str, own: list[int], padded: list[str]) -> bool:

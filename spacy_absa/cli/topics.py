@@ -30,7 +30,6 @@ def topics(
     ] = 0,
 ) -> None:
     """Propose topics for some reviews, as a file to edit and give to --topics."""
-    from ..analysis.found_topics import find_topics
     from ..files.targets import STANDARD_STREAM, check_apart
 
     output = output or STANDARD_STREAM
@@ -39,6 +38,9 @@ def topics(
     if not output.parent.is_dir():
         raise ValueError(f"Cannot write {output}: there is no folder {output.parent}.")
     check_apart([source], [output])
+    # After the checks, since it imports spaCy.
+    from ..analysis.found_topics import find_topics
+
     found = find_topics(
         source,
         say=say,
