@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from .headers import Cells
+from .rows import MAX_COLUMNS, check_width
 from .text import MAX_LINE, read_lines, too_long
 
 SEP_LINE = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
+# The lines after a stray quote are read again. This keeps that from taking quadratic time.
+_MAX_REREAD = 1_000_000
 
 
 def csv_cells(path: Path, encoding: str, separator: str, spaced: bool = False) -> Iterator[Cells]:
@@ -20,7 +23,7 @@ def csv_cells(path: Path, encoding: str, separator: str, spaced: bool = False) -
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": spaced}
     taken: list[str] = []
     put_back: deque[str] = deque()
-    number, width, size = 1, 0, 0
+    number, width, size, reread = 1, 0, 0, 0
 
     def next_line() -> str:
         nonlocal size
@@ -58,10 +61,15 @@ def csv_cells(path: Path, encoding: str, separator: str, spaced: bool = False) -
             except csv.Error:
                 cells, stray = [], True
             if stray:
+                if (reread := reread + len(taken)) > _MAX_REREAD + 10 * number:
+                    raise ValueError(f"line {number}: too many quotes are never closed.")
                 put_back.extendleft(line for line in reversed(taken[1:]) if line)
                 del taken[1:]
                 cells = _loose_cells(taken[0], separator, width)
                 problem = "a quote is never closed" if taken[0].count('"') % 2 else None
+            # The margin is for a text that is split at the wrong separator.
+            if len(cells) > 10 * MAX_COLUMNS:
+                check_width(len(cells))
             if number > 1 or not SEP_LINE.fullmatch(taken[0]):
                 yield Cells(number, cells, problem)
                 width = width if stray else len(cells) or width

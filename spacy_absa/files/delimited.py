@@ -9,8 +9,8 @@ from pathlib import Path
 
 from .csv_cells import SEP_LINE, csv_cells
 from .grid import grid_table
-from .headers import find_header
-from .rows import MAX_COLUMNS, NO_TABLE, SAMPLE_ROWS, Row, Table, check_width
+from .headers import find_header, top_rows
+from .rows import MAX_COLUMNS, NO_TABLE, Row, Table, check_width
 from .text import open_text, read_lines
 
 _SEPARATORS = "\t,;|"
@@ -49,14 +49,14 @@ def read_delimited(
 
 
 def _fit(path: Path, encoding: str, separator: str, expected: Collection[str]) -> _Fit | None:
-    filled = (row for row in csv_cells(path, encoding, separator) if row.reach)
+    filled = top_rows(csv_cells(path, encoding, separator))
     sample = list(islice(filled, 2))
     if not sample or len(sample[0].cells) > MAX_COLUMNS:
         # One such line is a long text with commas, but two are a table.
         if len(sample) == 2:
             check_width(len(sample[1].cells))
         return None
-    sample += islice(filled, SAMPLE_ROWS - 2)
+    sample += filled
     if separator in _SEPARATORS and all(len(row.cells) == 1 for row in sample):
         return None
     header = find_header(sample, expected)

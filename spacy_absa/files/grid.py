@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from itertools import islice
 
-from .headers import Cells, find_header
+from .headers import Cells, find_header, top_rows
 from .rows import (
     NO_TABLE,
-    SAMPLE_ROWS,
     Row,
     Table,
     check_width,
@@ -22,7 +20,7 @@ Grid = Callable[[], Iterator[Cells]]
 
 def grid_table(read: Grid, expected: Collection[str], *, empty: str | None) -> Table:
     """`empty` is the value of a cell that a row lacks."""
-    sample = list(islice((row for row in read() if row.reach), SAMPLE_ROWS))
+    sample = list(top_rows(read()))
     if not sample:
         return NO_TABLE
     header = find_header(sample, expected)

@@ -1,16 +1,18 @@
 """Tells which rows at the top of a grid are titles, which name the columns and which are data."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from functools import cached_property
+from itertools import accumulate, dropwhile, islice, zip_longest
 from statistics import median_high
 from typing import Any
 
 from .first_row import NUMBER, holds_data
-from .rows import is_blank, is_expected
+from .rows import SAMPLE_ROWS, is_blank, is_expected
 from .surveys import survey_header
 
 _MAX_TITLE_ROWS = 20
+_MAX_SEARCHED_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -21,15 +23,17 @@ class Cells:
     # By column, the values of merged cells that reach down into this row.
     merged: Mapping[int, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def filled(self) -> int:
         return sum(not is_blank(cell) for cell in self.cells)
 
     @property
     def reach(self) -> int:
         """How many cells there are up to the last that is filled."""
-        ends = range(len(self.cells), 0, -1)
-        return next((end for end in ends if not is_blank(self.cells[end - 1])), 0)
+        end = len(self.cells)
+        while end and is_blank(self.cells[end - 1]):
+            end -= 1
+        return end
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,15 @@ class Header:
     note: str | None = None
 
 
+def top_rows(rows: Iterator[Cells]) -> Iterator[Cells]:
+    """The first rows that are not blank. A spreadsheet may save a million blank ones after them."""
+    near = islice(dropwhile(lambda row: not row.reach, rows), 50 * SAMPLE_ROWS)
+    return islice((row for row in near if row.reach), SAMPLE_ROWS)
+
+
 def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
     """`sample` holds no blank rows."""
-    for i, top in enumerate(sample[:_MAX_TITLE_ROWS]):
+    for i, top in enumerate(_may_be_header(sample)):
         if survey := survey_header([row.cells for row in sample[i : i + 3]], expected):
             tool, questions, height = survey
             note = f"The first {height} rows are read as the header of a {tool} export."
@@ -69,13 +79,19 @@ def find_header(sample: Sequence[Cells], expected: Collection[str]) -> Header:
     return Header(top, names, last.line + 1, named, doubt if is_data is None else None)
 
 
+def _may_be_header(sample: Sequence[Cells]) -> Sequence[Cells]:
+    """The top rows. In a very wide table, the search ends sooner."""
+    before = accumulate((row.filled for row in sample[: _MAX_TITLE_ROWS - 1]), initial=0)
+    return sample[: sum(cells < _MAX_SEARCHED_CELLS for cells in before)]
+
+
 def _first_wide_row(sample: Sequence[Cells], expected: Collection[str]) -> Cells:
     filled = {row.line: row.filled for row in sample}
     usual_filled = median_high(filled.values())
     usual_reach = median_high(row.reach for row in sample)
-    top = sample[:_MAX_TITLE_ROWS]
+    top = _may_be_header(sample)
     # pandas gives its index no name.
-    is_indexed = all(NUMBER.fullmatch(str(row.cells[0])) for row in top[1:])
+    is_indexed = all(NUMBER.fullmatch(str(row.cells[0])) for row in sample[1:_MAX_TITLE_ROWS])
     if is_indexed and top[0].reach == usual_reach and is_blank(top[0].cells[0]):
         filled[top[0].line] = usual_filled
     wide = [row for row in top if 2 * filled[row.line] > usual_filled]

@@ -83,7 +83,7 @@ def detect_encoding(path: Path) -> str:
 
 
 def _sample(path: Path) -> bytes:
-    """64 KB of the file. Plain ASCII is passed over, since the first accent may be far down."""
+    """64 KB of the first 100 MB, less plain ASCII, since the first accent may be far down."""
     with open_bytes(path) as stream:
-        blocks = iter(partial(stream.read, 1024), b"")
+        blocks = islice(iter(partial(stream.read, 1024), b""), 100_000)
         return b"".join(islice((b for b in blocks if not b.isascii() or b"\0" in b), 64))

@@ -23,7 +23,7 @@ from .headers import Cells
 from .packed import ZIP, open_bytes
 from .rows import Table
 from .sheets import choose_sheet
-from .workbook_xml import Extras, read_extras
+from .workbook_xml import TOO_SPARSE, Extras, read_extras
 
 # A sheet is held in memory, so a small file may not unpack to a huge one.
 _ALWAYS_ALLOWED = 100_000_000
@@ -76,10 +76,7 @@ def _workbook(content: bytes) -> Iterator[CalamineWorkbook]:
         raise ValueError("The workbook has a password. Save a copy without one.") from None
     except (CalamineError, BadZipFile, KeyError, SyntaxError) as error:
         if "Cell limit" in str(error):
-            raise ValueError(
-                "A sheet spans more than the limit of 100 million cells. "
-                "Delete any stray cell far from the table, or save it as CSV."
-            ) from None
+            raise ValueError(TOO_SPARSE) from None
         raise ValueError(
             f"The file is damaged, has a password or is not a workbook: {error}"
         ) from None

@@ -1,6 +1,7 @@
 """Reads from a workbook's XML what calamine leaves out.
 
 It gives nothing for an xlsx error such as #N/A, rounds long IDs, and has no merged cells for ods.
+It also fills a sheet's whole span with cells, and aborts Python where they do not fit in memory.
 """
 
 import io
@@ -15,6 +16,13 @@ from .packed import ZIP
 
 _PLACE = re.compile(r"([A-Z]+)(\d+)")
 _LONG_ID = re.compile(r"-?\d{16,40}")
+# A sheet may span this many cells, or `_MAX_SPARSITY` times those that are filled.
+_MAX_SPAN = 10_000_000
+_MAX_SPARSITY = 20
+TOO_SPARSE = (
+    "A sheet spans far more cells than it fills. "
+    "Delete any stray cell far from the table, or save it as CSV."
+)
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -53,17 +61,29 @@ def _sheet_part(archive: ZipFile, sheet: str) -> str | None:
 
 
 def _xlsx_extras(stream: IO[bytes]) -> Extras:
-    extras = Extras()
+    extras, height, width, count = Extras(), 0, 0, 0
     for _, row in _rows(stream, "}row"):
-        for cell in row:
+        filled = [cell for cell in row if len(cell)]
+        for cell in filled:
             kind = cell.get("t", "n")
             value = cell.findtext("{*}v", "") if kind in ("e", "n") else ""
             lost = value and (kind == "e" or _LONG_ID.fullmatch(value))
-            if lost and (place := _PLACE.fullmatch(cell.get("r", ""))):
-                column = sum((ord(c) - 64) * 26**i for i, c in enumerate(reversed(place[1])))
-                line = extras.exact.setdefault(int(place[2]) - 1, {})
-                line[column - 1] = value if kind == "e" else int(value)
+            if lost and (place := _place(cell)):
+                line = extras.exact.setdefault(place[0] - 1, {})
+                line[place[1] - 1] = value if kind == "e" else int(value)
+        if filled and (place := _place(filled[-1])):
+            height, width = max(height, place[0]), max(width, place[1])
+            count += len(filled)
+    if height * width > max(_MAX_SPAN, _MAX_SPARSITY * count):
+        raise ValueError(TOO_SPARSE)
     return extras
+
+
+def _place(cell: Element) -> tuple[int, int] | None:
+    """Its row and column, counted from 1."""
+    if not (place := _PLACE.fullmatch(cell.get("r", ""))):
+        return None
+    return int(place[2]), sum((ord(c) - 64) * 26**i for i, c in enumerate(reversed(place[1])))
 
 
 def _ods_extras(stream: IO[bytes], sheet: str) -> Extras:

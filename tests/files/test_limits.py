@@ -3,9 +3,10 @@ import json
 import tracemalloc
 
 import pytest
+import xlsxwriter
 from table_samples import as_csv, as_zip, opened, records
 
-from spacy_absa.files import text
+from spacy_absa.files import csv_cells, text
 from spacy_absa.files.json_stream import MAX_DEPTH
 from spacy_absa.files.rows import MAX_COLUMNS
 
@@ -54,3 +55,30 @@ def test_the_limit_on_columns_is_exact(save, name):
     assert len(opened(wide(MAX_COLUMNS)).columns) == MAX_COLUMNS
     with pytest.raises(ValueError, match="limit of 16,384 columns"):
         opened(wide(MAX_COLUMNS + 1))
+
+
+def test_a_later_row_of_countless_cells_is_refused(save):
+    with pytest.raises(ValueError, match="limit of 16,384 columns"):
+        opened(save("id,text\n1,Good\n2" + "," * 200_000))
+
+
+def test_a_text_may_have_more_commas_than_a_table_has_columns(save):
+    texts = ["Good", "," * 20_000]
+    path = save(as_csv([["id", "text"], *enumerate(texts)], delimiter="\t"), "a.tsv")
+    assert [record["text"] for record in records(path)] == texts
+
+
+def test_quotes_that_would_take_quadratic_time_are_refused(save, monkeypatch):
+    monkeypatch.setattr(csv_cells, "_MAX_REREAD", 1000)
+    with pytest.raises(ValueError, match="too many quotes are never closed"):
+        records(save("id,text\n" + 'a","b\n' * 300))
+
+
+@pytest.mark.parametrize("row", [5000, 1_000_000])
+def test_a_stray_cell_far_from_the_table_cannot_fill_the_memory(tmp_path, row):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["text", "Good"])
+        sheet.write(row, 16_000, "x")
+    with pytest.raises(ValueError, match="Delete any stray cell"):
+        opened(tmp_path / "a.xlsx")
