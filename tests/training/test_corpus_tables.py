@@ -292,3 +292,11 @@ def test_any_text_survives_the_csv(tmp_path_factory, before, after):
     (read_back,) = read_corpus(path).texts
     assert read_back.text == text
     assert [label.start for label in read_back.labels] == [text.rindex("tea")]
+
+
+@pytest.mark.parametrize("again", ["The café’s tea and cake.", "The cafe\u0301's tea and cake."])
+def test_a_text_and_a_polarity_may_be_typed_another_way(read, again):
+    rows = [["The café's tea and cake.", "tea", "positive"], [again, "cake", "ｎｅｇａｔｉｖｅ"]]
+    (text,) = read([["text", "aspect", "polarity"], *rows]).texts
+    found = [(text.text[label.start : label.end], label.polarity) for label in text.labels]
+    assert found == [("tea", "positive"), ("cake", "negative")]

@@ -1,6 +1,7 @@
 """One name for each polarity, however a file spells it."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 _SPELLINGS = {
@@ -19,7 +20,8 @@ _MAX_LISTED = 10
 
 def standard(spelling: str) -> str:
     """`POS.` is `positive`, `+1.0` is `1`, and any other label is in lower case."""
-    plain = " ".join(spelling.lower().replace("−", "-").replace("–", "-").split())
+    plain = unicodedata.normalize("NFKC", spelling).lower()
+    plain = " ".join(plain.replace("−", "-").replace("–", "-").split())
     # As typed at the end of a sentence, or as a language model quotes it.
     plain = plain.rstrip(".,;!。").strip("\"'“” ").rstrip(".") or plain
     if _NUMBER.fullmatch(plain):

@@ -1,5 +1,6 @@
 """A table with a row for each aspect: one's own, SetFit's, or what `analyze` wrote."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ from .options import ReadOptions
 from .polarities import is_missing, standard
 from .records import Corpus, LabelledText
 
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _NO_ASPECT = {"", "NULL"}
 # InstructABSA's row for a text with no aspect.
 _NOTHING, _NO_VERDICT = "noaspectterm", "none"
@@ -35,8 +37,8 @@ def read_table(
         else:
             corpus.dropped.skip("empty text", place)
             continue
-        # Copies that differ in spacing are one text, if words can make up for shifted offsets.
-        key = " ".join(unguard(text).split()) if "aspect" in chosen else text
+        # Copies that were typed differently are one text, if words make up for shifted offsets.
+        key = _plain(text) if "aspect" in chosen else text
         by_text.setdefault(key, (text, place, []))[2].extend(mentions)
     if continued:
         corpus.notes.append(f"Rows with an aspect and no text ({continued}) take the text above.")
@@ -104,6 +106,10 @@ def _mentions(cells: dict[str, Any], place: str) -> Iterator[Mention]:
             yield replace(mention, words="", offsets=None)
     elif words != _NOTHING:
         yield mention
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", unguard(text)).translate(_STRAIGHT).split())
 
 
 def _cell(value: Any) -> str:
