@@ -16,7 +16,7 @@ from spacy.training import Example
 from scripts.corpora import PUBLIC
 from scripts.fetch import fetch
 from scripts.measures import headlines
-from scripts.results import remembered
+from scripts.results import remembered, saved
 from spacy_absa.ml.bundle import WEIGHTS
 from spacy_absa.pipeline.loading import load_pipeline
 from spacy_absa.pipeline.scorer import score_polarity, score_spans
@@ -105,7 +105,7 @@ def score_answers(answers: dict[str, Any], test: list[LabelledText]) -> dict[str
 
 def main(
     setfit_python: Annotated[
-        Path | None, typer.Option(help="The Python of SetFit's environment. Without it, only ours.")
+        Path | None, typer.Option(help="SetFit's Python. Without it, its saved results are shown.")
     ] = None,
     setfit_steps: Annotated[int, typer.Option(help="For each of its two encoders.")] = 100,
     spacy_model: Annotated[str, typer.Option(help="Gives SetFit its nouns.")] = "en_core_web_lg",
@@ -119,15 +119,17 @@ def main(
             name = f"few-shot/{size}_seed{seed}"
             ours = remembered(name, bundle, partial(run_ours, size, seed))
             rows.setdefault((str(size), "spacy-absa"), []).append(ours)
+            settings = {
+                "encoder": ENCODER,
+                "spacy_model": spacy_model,
+                "steps": setfit_steps,
+                "seed": seed,
+            }
+            theirs = saved(name := f"{name}_setfit{setfit_steps}", settings)
             if setfit_python:
-                settings = {
-                    "encoder": ENCODER,
-                    "spacy_model": spacy_model,
-                    "steps": setfit_steps,
-                    "seed": seed,
-                }
                 run = partial(run_setfit, setfit_python, size, settings, texts_of("lap14", True))
-                theirs = remembered(f"{name}_setfit{setfit_steps}", settings, run)
+                theirs = remembered(name, settings, run)
+            if theirs:
                 rows.setdefault((str(size), "SetFitABSA"), []).append(theirs)
     print_results(("sentences", "system"), COLUMNS, rows)
 

@@ -47,7 +47,7 @@ def commands(script):
 def check_command(words, page):
     """Whatever the command names must exist."""
     for word in words:
-        if word.startswith(("assets/", "benchmarks/", "configs/")):
+        if word.startswith(("assets/", "benchmarks/", "configs/", "examples/")):
             assert (ROOT / word).exists(), word
     match [Path(words[0]).name, *words[1:]]:
         case [setting, *rest] if setting.startswith("SPACY_CONFIG_OVERRIDES="):
@@ -58,6 +58,9 @@ def check_command(words, page):
                 assert key in dot_to_object(config, section), flag
         case ["spacy", "project", "run", *_]:
             check_project(words, page)
+        case ["spacy", "train", config, *flags]:
+            paths = {f"--paths.{name}" for name in configs.load(Path(config).stem)["paths"]}
+            assert set(flags[::2]) <= {"--output", *paths}
         case ["pip", "install", "-r", file]:
             assert read(file).strip()
         case ["pip", "install", target] if found := re.fullmatch(r"\.(?:\[(.+)\])?", target):
@@ -89,7 +92,8 @@ def check_project(words, page):
     names = [flag.removeprefix("--vars.") for flag in flags[::2]]
     assert set(names) <= set(project["vars"])
     chosen = project["vars"] | dict(zip(names, flags[1::2], strict=True))
-    assert chosen["model"] in configs.model_names()
+    model = chosen["model"]
+    assert model in configs.model_names() or f"`examples/{model}.cfg`" in read(page)
     corpus = chosen["corpus"].removesuffix("+written")
     assert corpus in ("starter", *PUBLIC) or f"`assets/{corpus}." in read(page)
     assert any(fnmatch(run.name, chosen["runs"]) for run in all_runs())
