@@ -9,6 +9,7 @@ from .columns import BLANK, OTHERS
 from .costs import Cost, find_costs
 from .findings import Finding, find_changes, find_standouts, possible_starts
 from .rows import Row
+from .statistics import contrast
 from .summary import NEGATIVE, POSITIVE, Summary
 
 # Only the most reviewed rows are searched for changes and differences, or given a cost.
@@ -83,7 +84,7 @@ class Evidence:
             search(counts[0].swapaxes(0, 1), sizes.repeat(labels, 0), overall)
         for group in self._groups:
             search(counts[1:, :, group], sizes[group], [(row, group) for row in rows])
-        return found
+        return self._in_order(found)
 
     def standouts(self, level: int) -> list[dict[str, Any]]:
         """A verdict is tested among the reviews that mention its row.
@@ -105,7 +106,14 @@ class Evidence:
             for each in find_standouts(mentions[1:], sizes)
         ]
         names = self._summary.groups.names
-        return [each for each in found if names[each["group"]] not in (BLANK, OTHERS)]
+        return self._in_order([e for e in found if names[e["group"]] not in (BLANK, OTHERS)])
+
+    def _in_order(self, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """The surest first. An aspect often repeats its topic's finding, so aspects come last."""
+        topics = len(self._summary.topics) or len(self._numbers)
+        strengths = contrast(np.array([each["figures"] for each in found]).reshape(-1, 4))
+        order = sorted(range(len(found)), key=lambda n: (found[n]["row"] > topics, -strengths[n]))
+        return [found[n] for n in order]
 
     @cached_property
     def _verdicts(self) -> list[np.ndarray]:

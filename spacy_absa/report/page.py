@@ -39,6 +39,7 @@ def render_page(summary: Summary, evidence: Evidence, options: Options, top: str
         warnings=summary.warnings,
         notes=summary.notes,
         top=top,
+        has_topics=bool(summary.topics),
         style="".join(map(_read, ("page.css", "phone.css", "print.css"))),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

@@ -14,6 +14,8 @@ from .wording import one_line
 
 NO_TOPIC = "(no topic)"
 _GENERAL = "overall"
+# Among this many reviews or more, a phrase that one of them uses is not usual.
+_FEW = 30
 
 
 @dataclass(eq=False)
@@ -47,9 +49,18 @@ class Row:
         return levels
 
     def usual_phrases(self, label: str) -> list[str]:
-        chosen = (each for each in self.statements if each.label == label)
-        users = reviews_by(chosen, lambda each: each.phrases)
+        users = self._phrase_users(label)
         return sorted(users, key=lambda phrase: (-users[phrase], phrase))
+
+    def telling_phrases(self, label: str, uses: Counter[str]) -> list[str]:
+        """Common here, and with few of their `uses` elsewhere: "bland" comes before "bad"."""
+        users = self._phrase_users(label)
+        usual = [phrase for phrase, n in users.items() if n > 1 or self.counts[label] < _FEW]
+        return sorted(usual, key=lambda p: (-users[p] * (users[p] / uses[p]) ** 3, -users[p], p))
+
+    def _phrase_users(self, label: str) -> Counter[str]:
+        chosen = (each for each in self.statements if each.label == label)
+        return reviews_by(chosen, lambda each: each.phrases)
 
 
 def reviews_by(

@@ -46,7 +46,7 @@ def contrast(tables: np.ndarray) -> np.ndarray:
 
 
 def real_differences(tables: np.ndarray, tries: int | np.ndarray = 1) -> list[int]:
-    """Which tables show a real and sizeable difference, the surest first.
+    """Which tables show a real and sizeable difference.
 
     It is Fisher's exact test at a set false discovery rate. Each table may be the best of `tries`.
     """
@@ -67,4 +67,4 @@ def real_differences(tables: np.ndarray, tries: int | np.ndarray = 1) -> list[in
     real = false_discovery_control(np.minimum(p_values * tries, 1)) <= FALSE_DISCOVERY_RATE
     less, more = np.sort(tables[:, ::2] / tables[:, 1::2]).T
     real &= (more >= MIN_RATIO * less) | (more - less >= MIN_DIFFERENCE)
-    return sorted(np.flatnonzero(real).tolist(), key=lambda index: -strength[index])
+    return np.flatnonzero(real).tolist()

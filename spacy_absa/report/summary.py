@@ -87,7 +87,8 @@ def summarise(records: Iterable[Record], options: Options) -> Summary:
         notes=notes,
     )
     notes += _count_notes(summary)
-    warnings += _count_warnings(reviews)
+    if foreign := reviews.foreign.total():
+        (warnings if foreign > len(reviews) / 100 else notes).append(_foreign_note(reviews))
     return summary
 
 
@@ -111,16 +112,13 @@ def _labels(statements: list[Statement]) -> tuple[list[str], dict[str, str]]:
     return others, {label: f"Most often {one_line(label)}" for label in others}
 
 
-def _count_warnings(reviews: Reviews) -> Iterable[str]:
-    if reviews.foreign:
-        languages = [
-            f"{one_line(str(code), 8)} {n:,}" for code, n in reviews.foreign.most_common(5)
-        ]
-        languages += ["others"] * (len(reviews.foreign) > 5)
-        yield (
-            f"The figures leave out {counted(reviews.foreign.total(), 'text')} not in English "
-            f"({', '.join(languages)}), since the model reads only English."
-        )
+def _foreign_note(reviews: Reviews) -> str:
+    languages = [f"{one_line(str(code), 8)} {n:,}" for code, n in reviews.foreign.most_common(5)]
+    languages += ["others"] * (len(reviews.foreign) > 5)
+    return (
+        f"The figures leave out {counted(reviews.foreign.total(), 'text')} not in English "
+        f"({', '.join(languages)}), since the model reads only English."
+    )
 
 
 def _count_notes(summary: Summary) -> Iterable[str]:

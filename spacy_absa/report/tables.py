@@ -1,6 +1,7 @@
 """The summary table as CSV, and its top in the terminal."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def brief(summary: Summary, costs: list[Cost]) -> str:
     tops = {label: _top(ranked(summary.main, label)) for label in summary.leads}
     names = [row.name for rows in tops.values() for row in rows]
     width = max(map(len, [*summary.leads.values(), *names])) + 2
+    uses = Counter(phrase for each in summary.everything.statements for phrase in each.phrases)
     lines = [counted(len(summary.reviews), "review")]
     for label, heading in summary.leads.items():
         lines += ["", f"{heading:<{width}}{'reviews':>20}  share (95% interval)"]
@@ -51,7 +53,7 @@ def brief(summary: Summary, costs: list[Cost]) -> str:
             low, high = wilson(count, row.total)
             counts = f"{count:,} of {row.total:,}"
             share = f"{count / row.total:5.0%} ({100 * low:.0f}-{high:.0%})"
-            words = ", ".join(row.usual_phrases(label)[:3])
+            words = ", ".join(row.telling_phrases(label, uses)[:3])
             lines.append(f"  {row.name:<{width - 2}}{counts:>20}  {share:<17}{words}".rstrip())
         if not tops[label]:
             lines.append("  none")

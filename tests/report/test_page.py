@@ -74,10 +74,11 @@ def test_the_page_says_what_to_fix_what_it_costs_what_changed_and_where(page):
     assert "association" in page.inner_text("#costs")
     assert texts(page, ".changes h4")[0].startswith("Complaints about Internet")
     assert texts(page, ".changes h4 + p")[0] == "From 0% of reviews to 25% since Jul 2025."
+    assert texts(page, ".mix") == []
     assert texts(page, ".group-changes h4") == ["Harbour: complaints ▲ up"]
     assert texts(page, ".group-changes h4 + p") == ["From 30% of reviews to 65% since Jul 2025."]
     assert page.inner_text("#groups h2") == "By branch name"
-    assert texts(page, ".standouts.negative li") == ["Harbour, in all its reviews 48% against 30%"]
+    assert texts(page, ".standouts.negative li") == ["Harbour · all its reviews 48% against 30%"]
     assert texts(page, ".talk li")[0] == "Harbour · Internet 25% against 0%"
     assert texts(page, ".matrix tbody tr")[1].startswith("Lakeside 30% 72 of 240 25% 60 of 240")
 
@@ -111,7 +112,7 @@ def test_a_list_has_every_review_whole_and_marked(page):
     assert texts(page, "#list h2, #list .top > p") == ["Complaints about Internet", "60 reviews"]
     assert texts(page, "#list li")[0] == (
         "Harbour · 20 Dec 2025 · rated 2 of 5 · row 479 "
-        "The Staff were rude. The Wi-Fi was slow in room 20. Internet: complaints"
+        "The Staff were rude. The Wi-Fi was slow in room 20. Internet: complaint"
     )
     assert texts(page, "#list mark") == ["The Wi-Fi was slow"] * 20
     sources = texts(page, "#list cite")
@@ -189,11 +190,7 @@ def test_a_column_sorts_by_the_number_shown(page):
 
 def test_a_chart_is_read_by_keyboard(page):
     chart = page.locator(".changes .chart").first
-    assert texts(chart, ".ticks span:visible") == [
-        "Jan 2025",
-        "Jul 2025",
-        "Dec 2025",
-    ]
+    assert texts(chart, ".ticks span:visible") == ["Jan 2025", "Jun 2025", "Dec 2025"]
     chart.locator("[tabindex='0']").focus()
     page.keyboard.press("ArrowLeft")
     assert focused(page) == texts(chart, ".readout")[0] == "Nov 2025: 25%, 10 of 40"
@@ -258,6 +255,10 @@ def test_search_finds_whole_words(browser, tmp_path):
             page.fill("#search", query)
             assert texts(page, "#found cite") == [f"row {row}" for row in rows], query
             assert names(page) == found, query
+        page.fill("#search", "cafe 服务")
+        assert texts(page, "#found cite") == []
+        page.fill("#search", "rat*")
+        assert texts(page, "#found u") == ["RAT", "rate"]
 
 
 def test_long_lists_say_their_length_and_open_whole(browser, tmp_path):
@@ -292,6 +293,20 @@ def test_too_little_to_tell_is_said_and_a_peak_is_not_clipped(browser, tmp_path)
         assert "too few to tell" in page.inner_text("#groups")
         page.click(".opener")
         assert texts(page, ".details .scale span") == ["100%", "50%", "0%"]
+
+
+def test_a_change_in_who_writes_is_pointed_out(browser, tmp_path):
+    sizes = {("Good", 1): 10, ("Bad", 1): 90, ("Good", 6): 90, ("Bad", 6): 10}
+    reviews = [
+        result(said("Ugh", "-") if shop == "Bad" else "Hi", shop=shop, date=f"2025-{month}")
+        for (shop, month), size in sizes.items()
+        for _ in range(size)
+    ]
+    with opened(browser, make_report(tmp_path, reviews, by="shop")) as page:
+        assert texts(page, ".overall:first-child p") == [
+            "From 90% of reviews to 10% since Jun 2025.",
+            "Mostly a shift in which shop the reviews come from.",
+        ]
 
 
 def test_fewer_mentions_are_not_called_a_worse_opinion(browser, tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 from report_samples import numbered, result, said
 
+from spacy_absa.report import top_text
 from spacy_absa.report.columns import read_groups
 from spacy_absa.report.options import Options
 from spacy_absa.report.rows import ranked
@@ -35,6 +36,12 @@ def test_verdicts_on_the_whole_and_on_no_topic_do_not_lead():
     results = about("Overall", "-", 50) + about(None, "-", 40) + about("Noise", "-", 5)
     assert complaints(results) == ["Noise", "Overall"]
     assert summary_of(results).everything.counts["negative"] == 95
+
+
+def test_the_summary_gives_the_phrases_that_set_a_topic_apart():
+    sizes = {("bad", "Food"): 20, ("bad", "Staff"): 20, ("bland", "Food"): 10, ("meh", "Food"): 1}
+    results = [result(said(f"{{{w}}}", "-", t)) for (w, t), n in sizes.items() for _ in range(n)]
+    assert top_text(numbered(results)).splitlines()[3].endswith(" bland, bad")
 
 
 def test_a_review_counts_once_for_each_verdict():

@@ -26,15 +26,22 @@ function moveFocus(event) {
   columns[next]?.focus();
 }
 
-// Both ends, and the periods between them at even steps. Narrow charts hide every other one.
+// Both ends, and periods between them where there is room. Narrow charts show only the middle.
 function ticks(periods) {
-  const last = periods.length - 1;
-  const places = new Set([0, 1, 2, 3, 4].map((quarter) => Math.round((quarter * last) / 4)));
-  return [...places].map((at) => {
-    const kind = at === 0 ? "first" : at === last ? "last" : "inner";
-    const spare = kind === "inner" && at !== Math.round(last / 2);
-    const style = { "--at": width((at + 0.5) / periods.length) };
-    return make(`span.${kind}${spare ? ".spare" : ""}`, { style }, data.periods[periods[at]]);
+  const count = periods.length, last = count - 1, middle = Math.floor(last / 2);
+  const quarters = count < 9 ? [] : [Math.ceil(last / 4), last - Math.ceil(last / 4)];
+  const inner = count === 3 || count > 4 ? [middle, ...quarters] : [];
+  return [0, ...inner.sort((a, b) => a - b), last].map((at) => {
+    const kind = at === 0
+      ? "first"
+      : at === last
+      ? "last"
+      : at === middle
+      ? "inner"
+      : "inner.spare";
+    const style = { "--at": width((at + 0.5) / count) };
+    // "Jan 2025 and earlier" takes two lines.
+    return make(`span.${kind}`, { style }, data.periods[periods[at]].replace(" and ", "\nand "));
   });
 }
 

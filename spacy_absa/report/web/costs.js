@@ -1,9 +1,8 @@
 // What each topic's complaints go with in the rating, beside how common they are.
 import { figure, rowLink, shortened } from "./controls.js";
-import { evidence, select } from "./counts.js";
+import { costsFound, select } from "./counts.js";
 import { data, leads, mainKind } from "./data.js";
 import { $, fill, make, width } from "./dom.js";
-import { state } from "./state.js";
 import { capital, counted, number, percent, signed, subject } from "./wording.js";
 
 const COSTS_SHOWN = 6;
@@ -19,7 +18,10 @@ function costRow({ row, count, difference, low, high }, rated, [left, right]) {
   return make(
     `tr.${high < 0 ? "negative" : "neutral"}`,
     make("th", { scope: "row" }, rowLink(row)),
-    make("td.number", figure(fields, number(count), " ", make("small", percent(count, rated)))),
+    make(
+      "td.number",
+      figure(fields, make("span", number(count)), " ", make("small", percent(count, rated))),
+    ),
     make(
       "td.wide",
       make(
@@ -31,7 +33,7 @@ function costRow({ row, count, difference, low, high }, rated, [left, right]) {
     ),
     make(
       "td.number.difference",
-      figure(fields, make("b.ink", signed(difference))),
+      figure(fields, make("span", make("b.ink", signed(difference)))),
       " ",
       make("small", `${signed(low)} to ${signed(high)}`),
     ),
@@ -51,7 +53,7 @@ function costTable(costs, rated) {
     make("th.number", "Reviews that complain"),
     make("th.wide", { ariaLabel: "The difference, drawn" }),
     make("th.number.difference", "Difference in their rating"),
-    make("th.number", "Weight on the average"),
+    make("th.number", "On the average rating"),
   );
   const body = shown.map((cost) => costRow(cost, rated, scale));
   return [make("div.card.scroll", make("table", make("thead", head), make("tbody", body))), cut];
@@ -62,7 +64,9 @@ function costliest(costs, rated) {
   if (!first) return `No specific ${mainKind}'s complaints go with a clearly lower rating.`;
   return [
     make("b", subject(first.row)),
-    ` weighs most: ${percent(first.count, rated)} of rated reviews complain about it, and they `,
+    " weighs most: ",
+    figure({ reviews: first.row, verdict: leads[0], rated: true }, percent(first.count, rated)),
+    " of rated reviews complain about it, and they ",
     `rate ${points(first.difference)} lower than reviews that are otherwise alike.`,
   ];
 }
@@ -70,7 +74,7 @@ function costliest(costs, rated) {
 export function drawCosts() {
   if (data.ratingTop === null || data.labels[leads[0]] !== "negative") return fill($("#costs"));
   const rated = select({ rated: true }).length;
-  const costs = evidence().costs[data.groups.length > 1 ? state.group + 1 : 0]
+  const costs = costsFound()
     .map(([row, count, difference, low, high]) => ({ row, count, difference, low, high }));
   const needs = `${data.limits.complaints} rated reviews that complain about it`;
   fill(
@@ -83,7 +87,7 @@ export function drawCosts() {
         make(
           "p.quiet.small",
           "This is an association, and no proof of cause. The difference allows for each review's ",
-          "other complaints and praise. The weight is the difference times the share that ",
+          "other complaints and praise. The last column is the difference times the share that ",
           `complain. To be measured, each ${mainKind} needs ${needs}.`,
         ),
       ]

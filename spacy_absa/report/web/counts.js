@@ -12,7 +12,7 @@ import {
 import { matchingReviews } from "./search.js";
 import { NO_LIST, state } from "./state.js";
 
-const inGroup = (review, group) => group === ALL || reviews.group[review] === group;
+export const inGroup = (review, group) => group === ALL || reviews.group[review] === group;
 
 // A query has the fields of the list in state.js, but `page`. Those left out do not narrow it.
 export const toQuery = (fields) => ({ ...NO_LIST, reviews: EVERYTHING, ...fields });
@@ -95,30 +95,6 @@ export const byPeriod = (chosen) => countBy(chosen, reviews.period, data.periods
 export const byGroup = (chosen) => countBy(chosen, reviews.group, data.groups.length);
 export const allGroups = range(0, data.groups.length);
 
-// Each key of some statements with its number of reviews, the commonest first.
-function commonest(chosen, keysOf, names) {
-  const users = new Map();
-  for (const each of chosen) {
-    const review = statements.review[each];
-    for (const key of keysOf(each)) {
-      const user = users.get(key);
-      if (!user) users.set(key, { key, name: names[key], count: 1, review });
-      else if (user.review !== review) {
-        user.review = review;
-        user.count++;
-      }
-    }
-  }
-  return [...users.values()].sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
-}
-export const usualPhrases = (chosen) => commonest(chosen, phrasesOf, statements.phrases);
-export const usualAspects = (chosen) =>
-  commonest(
-    chosen,
-    (each) => (statements.aspect[each] ? [statements.aspect[each]] : []),
-    data.names,
-  );
-
 // The same as in statistics.py.
 export function wilson(count, total) {
   if (!total) return [0, 1];
@@ -136,3 +112,5 @@ export function ranked(rows, label) {
 
 // What evidence.py found at the chosen confidence.
 export const evidence = () => data.evidence[state.confidence];
+
+export const costsFound = () => evidence().costs[data.groups.length > 1 ? state.group + 1 : 0];

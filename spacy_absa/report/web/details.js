@@ -1,9 +1,10 @@
 // What an open row shows, for each verdict: its aspects, usual phrases, trend and quotes.
 import { chart, series } from "./chart.js";
 import { figure } from "./controls.js";
-import { selectStatements, usualAspects, usualPhrases } from "./counts.js";
+import { selectStatements } from "./counts.js";
 import { data, kindOf, leads } from "./data.js";
 import { make } from "./dom.js";
+import { usualAspects, usualPhrases } from "./phrases.js";
 import { bestQuotes } from "./quotes.js";
 import { counted, interval, number, percent, tone, wording } from "./wording.js";
 

@@ -1,8 +1,8 @@
 // The table and a list of reviews, as CSV.
-import { evidence, selectStatements, usualAspects, usualPhrases, wilson } from "./counts.js";
+import { costsFound, selectStatements, wilson } from "./counts.js";
 import { data, inputRow, kindOf, reviews, statements } from "./data.js";
 import { make } from "./dom.js";
-import { state } from "./state.js";
+import { usualAspects, usualPhrases } from "./phrases.js";
 import { spanOf, textOf, texts } from "./texts.js";
 import { isoDay } from "./wording.js";
 
@@ -36,7 +36,7 @@ export function downloadTable(tallies) {
     "kind",
     ...(rated ? ["rating_difference", "rating_low", "rating_high"] : []),
   );
-  const costs = evidence().costs[data.groups.length > 1 ? state.group + 1 : 0];
+  const costs = costsFound();
   const lines = tallies.map(({ row, counts, total }) => {
     const chosen = selectStatements({ reviews: row }), kind = kindOf(row);
     const verdicts = counts.flatMap((count, label) => {

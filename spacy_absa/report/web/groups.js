@@ -5,7 +5,7 @@ import { ALL, data, EVERYTHING, leads } from "./data.js";
 import { $, fill, make } from "./dom.js";
 import { matrix } from "./matrix.js";
 import { state } from "./state.js";
-import { percent, subject, tone, wording } from "./wording.js";
+import { percent, subject, testedRows, tone, wording } from "./wording.js";
 
 const STANDOUTS_SHOWN = 5;
 // With fewer reviews than this, the tests miss all but large differences.
@@ -19,7 +19,7 @@ function standout({ row, label, group, figures: [count, total, rest, restTotal] 
     make(
       "span",
       make("b", data.groups[group]),
-      row === EVERYTHING ? ", in all its reviews" : [" · ", rowLink(row, subject(row))],
+      row === EVERYTHING ? " · all its reviews" : [" · ", rowLink(row, subject(row))],
     ),
     " ",
     make(
@@ -50,7 +50,7 @@ function standoutCard(label) {
     `div.card.standouts.${label === null ? "neutral.talk" : tone(label)}`,
     make("h3.ink", heading, found.length > 0 && make("span.quiet", ` · ${found.length}`)),
     shown.length
-      ? [make("p.quiet.small", `${meaning}, against the rest.`), make("ul", shown.map(standout))]
+      ? [make("p.quiet.small", `${meaning}.`), make("ul", shown.map(standout))]
       : make("p.quiet", "No difference beyond what chance would give."),
     cut,
   );
@@ -74,6 +74,7 @@ export function drawGroups() {
     make("h2", `By ${data.by}`),
     small && make("p.quiet.caution", small),
     make("div.pair", leads.map(standoutCard), standoutCard(null)),
+    make("p.quiet.small", "Each share is set against that of all the others together.", testedRows),
     matrix(),
   );
 }

@@ -20,6 +20,9 @@ import {
 } from "./wording.js";
 
 const LIST_PAGE = 20;
+// A verdict under this confidence is marked as unsure.
+const SURE = 0.7;
+const VERDICTS = { negative: "complaint", positive: "praise" };
 
 function periodsOf({ from, to }) {
   if (from === to) return from !== null && periodName(from);
@@ -42,16 +45,22 @@ function conditions(query) {
 }
 
 function listItem(review, own, query) {
-  const tags = new Map(own.map((each) => {
+  const tags = new Map();
+  for (const each of own) {
     const row = statements.topic[each] || statements.aspect[each], label = statements.label[each];
-    return [`${row ? `${rowName(row)}: ` : ""}${wording(label).noun.toLowerCase()}`, label];
-  }));
+    const verdict = VERDICTS[tone(label)] ?? data.labels[label];
+    const text = row ? `${rowName(row)}: ${verdict}` : verdict;
+    const sure = tags.get(text)?.sure || data.steps[statements.level[each]] >= SURE;
+    tags.set(text, { label, sure });
+  }
+  const tag = ([text, { label, sure }]) =>
+    make(`span.badge.${tone(label)}`, text, !sure && " (the model is unsure)");
   const missing = texts !== null && make("p.quiet", "This review's text did not fit in the page.");
   return make(
     "li",
     source(review),
     hasText(review) ? wholeReview(review, own, query.having) : missing,
-    make("p.tags", [...tags].map(([text, label]) => make(`span.badge.${tone(label)}`, text))),
+    make("p.tags", [...tags].map(tag)),
   );
 }
 
@@ -100,8 +109,9 @@ export function drawList() {
   const shown = chosen.slice((page - 1) * LIST_PAGE, page * LIST_PAGE),
     said = selectStatements(query);
   const byReview = (some) => {
-    const groups = Map.groupBy(some, (each) => statements.review[each]);
-    return (review) => groups.get(review) ?? [];
+    const groups = [];
+    for (const each of some) (groups[statements.review[each]] ??= []).push(each);
+    return (review) => groups[review] ?? [];
   };
   const onPage = new Set(shown),
     own = byReview(said.filter((s) => onPage.has(statements.review[s])));

@@ -1,8 +1,9 @@
 // The top of the page: the totals, one sentence, and the top complaints and praise.
 import { figure, rowLink } from "./controls.js";
-import { ranked, select, selectStatements, tally, usualPhrases, wilson } from "./counts.js";
+import { ranked, select, selectStatements, tally, wilson } from "./counts.js";
 import { ALL, data, EVERYTHING, leads, mainKind, mainRows, reviews, sum } from "./data.js";
 import { $, fill, make, width } from "./dom.js";
+import { phraseUses, tellingPhrases } from "./phrases.js";
 import { bestQuotes } from "./quotes.js";
 import { state } from "./state.js";
 import { counted, dayName, interval, number, percent, subject, tone, wording } from "./wording.js";
@@ -45,10 +46,9 @@ function shareBar(count, total) {
   );
 }
 
-function leadItem({ row, counts, total }, verdict) {
+function leadItem({ row, counts, total }, verdict, uses) {
   const count = counts[verdict], fields = { reviews: row, verdict };
-  const usual = usualPhrases(selectStatements(fields))
-    .filter((phrase) => phrase.count > 1 || count < FEW_REVIEWS);
+  const usual = tellingPhrases(selectStatements(fields), uses, count < FEW_REVIEWS ? 1 : 2);
   return make(
     "li",
     make(
@@ -71,19 +71,23 @@ function leadItem({ row, counts, total }, verdict) {
   );
 }
 
-function leadCard([verdict, heading], all) {
+function leadCard([verdict, heading], all, uses) {
   const top = all.filter(({ row }) => row !== data.general).slice(0, TOP);
   const general = all.find(({ row }) => row === data.general);
   const none = all.length ? "None that is specific." : `None under any ${mainKind}.`;
   return make(
     `div.card.lead.${tone(verdict)}`,
     make("h2.ink", heading),
-    top.length ? make("ol", top.map((each) => leadItem(each, verdict))) : make("p.quiet", none),
+    top.length
+      ? make("ol", top.map((each) => leadItem(each, verdict, uses)))
+      : make("p.quiet", none),
     general !== undefined && make(
       "p.quiet.small.general",
-      rowLink(general.row),
-      ", on the whole rather than one thing: ",
+      "Also ",
       figure({ reviews: general.row, verdict }, counted(general.counts[verdict], "review")),
+      " on the whole, under ",
+      rowLink(general.row),
+      ".",
     ),
     top.length > 0 && bestQuotes({ reviews: top[0].row, verdict }, 1),
   );
@@ -92,6 +96,7 @@ function leadCard([verdict, heading], all) {
 export function drawOverview() {
   const total = select({}).length, tops = leads.map((label) => ranked(mainRows, label));
   const sentences = leads.map((label, i) => headline(label, tops[i], total)).filter(Boolean);
+  const uses = phraseUses();
   const nothing = state.confidence ? "No verdict is this confident." : "No opinions were found.";
   fill(
     $("#overview"),
@@ -101,7 +106,7 @@ export function drawOverview() {
         "p.warning",
         `With only ${counted(total, "review")}, the order below is largely chance.`,
       ),
-    make("div.pair", data.leads.map((lead, i) => leadCard(lead, tops[i]))),
+    make("div.pair", data.leads.map((lead, i) => leadCard(lead, tops[i], uses))),
     make(
       "p.quiet.small",
       `Bars show the share with that verdict, of the reviews that mention the ${mainKind}. `,

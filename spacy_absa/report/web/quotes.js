@@ -85,7 +85,9 @@ export function bestQuotes(fields, count, chosen = selectStatements(fields)) {
     const review = statements.review[each], length = texts.length[each];
     if (!hasText(review)) continue;
     const telling = length >= TELLING[0] && length <= TELLING[1];
-    const score = 1e5 * (2 * statements.level[each] + 3 * telling) + (reviews.day[review] ?? 0);
+    const worded = statements.phraseCount[each] > 0;
+    const merit = 2 * statements.level[each] + 3 * telling + 2 * worded;
+    const score = 1e5 * merit + (reviews.day[review] ?? 0);
     const rivals = best.get(reviews.group[review]) ?? [];
     if (rivals.length === count && score <= rivals.at(-1).score) continue;
     if (rivals.some((rival) => rival.review === review)) continue;

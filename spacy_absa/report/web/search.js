@@ -1,6 +1,6 @@
 // Finds whole words, whatever their case and accents. "Quotes" make a phrase, and wait* a prefix.
 import { data, reviews, statements } from "./data.js";
-import { texts } from "./texts.js";
+import { textOf, texts } from "./texts.js";
 
 const UNSPACED =
   "\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}";
@@ -8,7 +8,8 @@ const LETTER = new RegExp(`(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`, "uy");
 const LAST_LETTER = new RegExp(`(?<=${LETTER.source})`, "uy");
 
 const fold = (text) =>
-  text.normalize("NFKD").replace(/[\u0300-\u036f\ufe0f]/g, "").replace(/[‘’]/g, "'").toLowerCase();
+  text.normalize("NFKD").replace(/[\u0300-\u036f\ufe0f]/g, "").replace(/[‘’]/g, "'").toLowerCase()
+    .replaceAll("ς", "σ");
 
 function isAt(pattern, text, index) {
   pattern.lastIndex = index;
@@ -23,11 +24,14 @@ function parseQuery(query) {
   return parts.map((part) => part.match(/[^\s"“”]+/g)?.map(bare)).filter(Boolean);
 }
 
-// Where a word stands whole in a folded text.
+// The ranges of a folded text in which a word stands whole.
 function* placesOf(word, text) {
   const stem = word.replace(/(?<=.)\*$/, "");
   for (let at = text.indexOf(stem); at >= 0; at = text.indexOf(stem, at + 1)) {
-    if (!splitsWord(text, at) && (stem !== word || !splitsWord(text, at + stem.length))) yield at;
+    let end = at + stem.length;
+    if (splitsWord(text, at) || (stem === word && splitsWord(text, end))) continue;
+    while (splitsWord(text, end)) end += text.codePointAt(end) > 0xffff ? 2 : 1;
+    yield [at, end];
   }
 }
 
@@ -39,7 +43,7 @@ function finder(items) {
   return (word) => {
     const flags = new Uint8Array(items.length);
     let item = 0;
-    for (const at of placesOf(word, lines)) {
+    for (const [at] of placesOf(word, lines)) {
       while (ends[item] < at) item++;
       flags[item] = 1;
     }
@@ -103,16 +107,10 @@ export function matchingRows(query) {
   return matching;
 }
 
-// The ranges of a review's pieces that hold a word of the query, in characters.
+// Where the query's words stand in a review, in characters.
 export function foundSpans(review, query) {
-  const words = parseQuery(query).flat(), spans = [];
-  let start = 0;
-  for (const code of texts.codes.subarray(texts.first[review], texts.first[review + 1])) {
-    const piece = texts.pieces[code], end = start + [...piece].length;
-    if (words.some((word) => !placesOf(word, fold(piece)).next().done)) {
-      spans.push([start + Number(piece[0] === " "), end]);
-    }
-    start = end;
-  }
-  return spans;
+  const letters = [...textOf(review)].map(fold), text = letters.join("");
+  const origins = letters.flatMap((folded, at) => Array(folded.length).fill(at));
+  return parseQuery(query).flat().flatMap((word) => [...placesOf(word, text)])
+    .map(([start, end]) => [origins[start], origins[end] ?? letters.length]);
 }

@@ -58,7 +58,10 @@ function tableRows(each, labels) {
   const cell = (verdict) => {
     const count = counts[verdict], share = make("small", percent(count, total));
     if (!count) return make("td.number.quiet", "0 ", share);
-    return make("td.number", figure({ reviews: row, verdict }, number(count), " ", share));
+    return make(
+      "td.number",
+      figure({ reviews: row, verdict }, make("span", number(count)), " ", share),
+    );
   };
   const opener = { key: `open ${row}`, ariaExpanded: String(open) };
   const line = make(
@@ -70,7 +73,7 @@ function tableRows(each, labels) {
       make("button.link.opener", opener, rowName(row)),
       state.search.trim() !== "" && data.topics > 0 && make("span.badge.neutral", kindOf(row)),
     ),
-    make("td.number", figure({ reviews: row }, number(total))),
+    make("td.number", figure({ reviews: row }, make("span", number(total)))),
     !PHONE.matches && make("td", balance(each)),
     labels.map(cell),
   );

@@ -1,11 +1,11 @@
 // Whether the shares of complaints and praise changed, and when.
 import { chart, series } from "./chart.js";
 import { figure, rowLink, shortened } from "./controls.js";
-import { byPeriod, evidence, select } from "./counts.js";
-import { ALL, data, EVERYTHING, leads, sum } from "./data.js";
+import { allGroups, byGroup, byPeriod, evidence, select } from "./counts.js";
+import { ALL, data, EVERYTHING, leads, reviews, sum } from "./data.js";
 import { $, fill, make } from "./dom.js";
 import { state } from "./state.js";
-import { counted, percent, periodName, tone, verdictOn, wording } from "./wording.js";
+import { counted, percent, periodName, testedRows, tone, verdictOn, wording } from "./wording.js";
 
 const CHANGES_SHOWN = 3;
 // With fewer dated reviews than this, the tests miss all but large changes.
@@ -66,6 +66,29 @@ function amongMentions(change) {
   return { onlyTalk: (count / later - before / earlier) * (rose ? 1 : -1) < SAME_VERDICT, line };
 }
 
+// If the worst branch sends fewer reviews, the total improves though no branch does.
+function mixNote(change) {
+  if (data.groups.length < 2 || change.group !== ALL) return false;
+  const { since, figures: [count, total, before, totalBefore] } = change;
+  const sides = (chosen) =>
+    [true, false].map((late) =>
+      byGroup(chosen.filter((review) => {
+        const period = reviews.period[review];
+        return period < data.periods.length && period >= since === late;
+      }))
+    );
+  const [later, earlier] = sides(select(scopeOf(change))), [sizes, sizesBefore] = sides(select({}));
+  // The difference within groups, with Mantel and Haenszel's weights.
+  const both = allGroups.filter((group) => sizes[group] && sizesBefore[group]);
+  const weights = both.map((group) => 1 / (1 / sizes[group] + 1 / sizesBefore[group]));
+  const moves = both.map((group) =>
+    later[group] / sizes[group] - earlier[group] / sizesBefore[group]
+  );
+  const within = sum(moves.map((move, i) => move * weights[i])) / (sum(weights) || 1);
+  return within / (count / total - before / totalBefore) < 0.5 &&
+    make("p.small.mix", `Mostly a shift in which ${data.by} the reviews come from.`);
+}
+
 function changeCard(change) {
   const { row, label, group, since } = change, name = verdictOn(row, label);
   const { onlyTalk, line } = row === EVERYTHING ? { line: false } : amongMentions(change);
@@ -77,6 +100,7 @@ function changeCard(change) {
     make("h4", title, badge(change, onlyTalk)),
     fromTo(change),
     line,
+    mixNote(change),
     chart(series(scopeOf(change)), since),
   );
 }
@@ -89,15 +113,18 @@ function overallCard(label, change, sizes, tested) {
     "div.card.change.overall",
     make("h3", `Reviews that ${wording(label).have}`, change ? badge(change) : false),
     change ? fromTo(change) : make("p.quiet", steady),
+    change ? mixNote(change) : false,
     chart({ ...series({ reviews: EVERYTHING, verdict: label }, sizes), top: 1 }, change?.since),
   );
 }
 
-function changeList(name, heading, changes, none) {
+function changeList(name, heading, changes, remark = false) {
   const [shown, cut] = shortened(name, changes, CHANGES_SHOWN);
   return make(
     `div.part.${name}`,
-    make("h3", heading, make("span.quiet", ` · ${changes.length || none}`)),
+    make("h3", heading, changes.length > 0 && make("span.quiet", ` · ${changes.length}`)),
+    (!changes.length || remark !== false) &&
+      make("p.quiet", !changes.length && "None beyond what chance would give. ", remark),
     shown.length > 0 && make("div.cards", shown.map(changeCard)),
     cut,
   );
@@ -108,15 +135,11 @@ function groupChanges() {
     row === EVERYTHING && group !== ALL
   );
   const short = data.enoughHistory.slice(1).filter((enough) => !enough).length;
-  return [
-    changeList("group-changes", `Changes by ${data.by}`, changes, "none beyond chance"),
-    short > 0 && make(
-      "p.quiet.small",
-      `${short} of the ${data.groups.length} ${
-        short === 1 ? "has" : "have"
-      } too little history to tell.`,
-    ),
-  ];
+  const remark = short > 0 &&
+    `${short} of the ${data.groups.length} ${
+      short === 1 ? "has" : "have"
+    } too little history to tell.`;
+  return changeList("group-changes", `Changes by ${data.by}`, changes, remark);
 }
 
 function caution(tested, dated) {
@@ -145,12 +168,13 @@ export function drawTrends() {
     heading,
     limit && make("p.quiet.caution", limit),
     make("div.pair", leads.map((label) => overallCard(label, overall(label), sizes, tested))),
-    tested && changeList("changes", `Changes in ${kinds}`, ofRows, "none beyond chance"),
+    tested && changeList("changes", `Changes in ${kinds}`, ofRows),
     tested && several && state.group === ALL && groupChanges(),
     make(
       "p.quiet.small",
       `Each column is one ${data.unit}. Grey ones come before a change, and pale ones rest on few `,
       "reviews.",
+      testedRows,
     ),
   );
 }

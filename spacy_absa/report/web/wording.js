@@ -10,6 +10,10 @@ const LABELS = new Map([
   ["neutral", { noun: "Neutral", about: "Neutral remarks on", have: "have a neutral remark" }],
 ]);
 
+// For findings, which do not cover the rarest rows.
+export const testedRows = data.names.length > data.limits.tested + 1 &&
+  ` The ${data.limits.tested} main ${data.topics ? "topics and aspects" : "aspects"} are tested.`;
+
 export const number = (value) => NUMBERS.format(value);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const outOf = (count, total) => `${number(count)} of ${number(total)}`;
