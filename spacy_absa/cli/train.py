@@ -14,11 +14,18 @@ def train(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a model that is in the folder.")
     ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The bundled model to adapt: default, accurate, multilingual or sentrl.",
+        ),
+    ] = None,
     base: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Start afresh from this Hugging Face encoder or folder."),
     ] = None,
-    lang: Annotated[str, typer.Option(help="The language of the texts, with --base.")] = "en",
+    lang: Annotated[str, typer.Option(help="The language of the texts.")] = "en",
     partial: Annotated[
         bool | None,
         typer.Option(
@@ -41,7 +48,7 @@ def train(
     sheet: Sheet = None,
     encoding: Encoding = None,
 ) -> None:
-    """Adapt the bundled model to your own labels, or train a new one."""
+    """Adapt a bundled model to your own labels, or train a new one."""
     from ..training.adapt.job import train
 
     columns = text_column, aspect_column, polarity_column, topic_column
@@ -50,6 +57,7 @@ def train(
         output,
         ReadOptions(labels, *columns, sheet, encoding),
         overwrite=overwrite,
+        model=model,
         base=base,
         lang=lang,
         partial=partial,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..ml.bundle import DEFAULT, MULTILINGUAL, NAMES, SENTRL
 from .pipe import AspectSentiment
@@ -17,13 +18,7 @@ def load_pipeline(model: str | Path = DEFAULT) -> Language:
         (Path(model) / "config.cfg").is_file() or spacy.util.is_package(str(model))
     )
     if not exists and model in NAMES:
-        nlp = (
-            load_parser()
-            if model == SENTRL
-            else spacy.blank("xx" if model == MULTILINGUAL else "en")
-        )
-        nlp.add_pipe("aspect_sentiment", config={"model": {"name": model}})
-        return nlp
+        return named_pipeline(str(model))
     if not exists:
         raise ValueError(
             f"No pipeline at {model}. Give a folder that holds config.cfg, an installed "
@@ -31,6 +26,16 @@ def load_pipeline(model: str | Path = DEFAULT) -> Language:
         )
     nlp = spacy.load(model)
     aspect_pipe(nlp)
+    return nlp
+
+
+def named_pipeline(name: str, lang: str | None = None) -> Language:
+    """A bundled model, after the parser if it needs one."""
+    if name == SENTRL:
+        nlp = load_parser()
+    else:
+        nlp = spacy.blank(lang or ("xx" if name == MULTILINGUAL else "en"))
+    nlp.add_pipe("aspect_sentiment", config={"model": {"name": name}})
     return nlp
 
 
@@ -48,3 +53,8 @@ def aspect_pipe(nlp: Language) -> AspectSentiment:
         if isinstance(pipe, AspectSentiment):
             return pipe
     raise ValueError(f"The pipeline has no aspect_sentiment pipe, only {nlp.pipe_names}.")
+
+
+def unjudged(nlp: Language, text: str) -> Doc:
+    """The Doc as it reaches our pipe."""
+    return nlp(text, disable=[aspect_pipe(nlp).name])

@@ -96,6 +96,25 @@ def test_warns_if_the_model_got_worse(tmp_path):
     assert "worse than the bundled one" in result.stderr
 
 
+def test_another_language_adapts_the_multilingual_model(tmp_path, model):
+    templates = {"Me encanta el {}.": "positive", "Odio el {} de aquí.": "negative"}
+    data = write_table(tmp_path / "es.csv", templates)
+    assert "Before" in run("train", data, "-o", model, "--lang", "es", "--epochs", 1).stdout
+    nlp = spacy.load(model)
+    assert nlp.lang == "es"
+    assert verdicts(nlp("La comida estaba deliciosa.")) == [("comida", "positive")]
+
+
+def test_sentrl_is_adapted_and_its_parser_is_left_alone(tmp_path, model):
+    data = write_table(tmp_path / "labels.csv", ENGLISH)
+    run("train", data, "-o", model, "--model", "sentrl", "--epochs", 1)
+    nlp, stock = spacy.load(model), spacy.load("en_core_web_sm")
+    assert nlp.get_pipe("parser").model.to_bytes() == stock.get_pipe("parser").model.to_bytes()
+    assert "mixed" in nlp.get_pipe("aspect_sentiment").labels
+    assert verdicts(nlp("The soup is awful.")) == [("soup", "negative")]
+    ModelFolder(model, overwrite=True)
+
+
 def test_another_language_from_a_base_stands_alone(tmp_path, tiny_bert, model):
     templates = {"Qué {} tan bueno.": "positive", "Odio el {} de aquí.": "negative"}
     data = write_table(tmp_path / "es.csv", templates)
@@ -168,7 +187,10 @@ def test_keeps_the_last_checkpoint_that_is_not_clearly_worse(afresh, monkeypatch
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--lang", "es"], "needs `base`"),
+        (["--lang", "es", "--model", "accurate"], "reads only English"),
+        (["--lang", "klingon"], "`lang=klingon`"),
+        (["--model", "best"], "one of default, accurate"),
+        (["--model", "accurate", "--base", "{bert}"], "not both"),
         (["--base", "{bert}", "--lang", "klingon"], "`lang=klingon`"),
         (["--base", "{bert}", "--partial"], "texts that list all of theirs"),
         (["--base", "{empty}"], "no Hugging Face encoder"),

@@ -7,9 +7,10 @@ from spacy.language import Language
 from spacy.training import Example
 
 from ...ml.batch import Range
-from ...ml.model import finds_statements
+from ...ml.model import finds_statements, reads_text
 from ...pipeline.groups import covering
-from ...pipeline.loading import aspect_pipe
+from ...pipeline.loading import aspect_pipe, unjudged
+from ...pipeline.reading import finer
 from ...pipeline.stored import UNKNOWN_KEY
 from ...text.markup import clean
 from ...text.repair import repair
@@ -24,14 +25,17 @@ from .place import in_its_sentences, placed
 def fresh_examples(nlp: Language, texts: list[LabelledText]) -> list[Example]:
     """With no model to ask, a verdict with no aspect and no clause takes its whole sentence."""
     repairs = any(text.unnamed for text in texts)
-    return [to_example(nlp, in_its_sentences(nlp, as_read(text, repairs))) for text in texts]
+    texts = [in_its_sentences(nlp, as_read(text, repairs)) for text in texts]
+    return [to_example(nlp, text, repairs) for text in texts]
 
 
 def adapting_examples(
     nlp: Language, texts: list[LabelledText], partial: bool | None, say: Say
 ) -> tuple[list[Example], bool]:
     """With all that the file leaves open filled in from `nlp`. Also, whether it is partial."""
-    texts = [as_read(text, finds_statements(aspect_pipe(nlp).model)) for text in texts]
+    model = aspect_pipe(nlp).model
+    repairs = finds_statements(model) and reads_text(model)
+    texts = [as_read(text, repairs) for text in texts]
     hearings = hear(nlp, texts)
     more_unnamed = partial if partial is not None else _guess_more_unnamed(texts, hearings, say)
     if partial is None and (partial := _guess_partial(texts, hearings, say)):
@@ -39,7 +43,8 @@ def adapting_examples(
     filler, examples = Filler(nlp, texts, more_unnamed), []
     for text, hearing in zip(texts, hearings, strict=True):
         text = in_its_sentences(nlp, placed(text, hearing))
-        examples.append(to_example(nlp, filler.filled(text, hearing), hearing.unlisted(text)))
+        filled = filler.filled(text, hearing)
+        examples.append(to_example(nlp, filled, repairs, hearing.unlisted(text)))
     return examples, bool(partial)
 
 
@@ -97,7 +102,9 @@ def as_read(text: LabelledText, repairs: bool) -> LabelledText:
     return replace(text, text=cleaned.text, labels=list(moved(text.labels)), unnamed=unnamed)
 
 
-def to_example(nlp: Language, text: LabelledText, unlisted: list[Range] | None = None) -> Example:
+def to_example(
+    nlp: Language, text: LabelledText, repairs: bool, unlisted: list[Range] | None = None
+) -> Example:
     """In an incomplete text, only the `unlisted` spans are left in doubt, where they are known.
 
     With all unlabelled words in doubt, the finder would only ever be told to find more.
@@ -105,4 +112,5 @@ def to_example(nlp: Language, text: LabelledText, unlisted: list[Range] | None =
     reference = to_doc(nlp, replace(text, complete=text.complete or unlisted == []))
     if not text.complete and unlisted:
         reference.spans[UNKNOWN_KEY] = [covering(reference, *span) for span in unlisted]
-    return Example(nlp.make_doc(text.text), reference)
+    doc = unjudged(nlp, text.text)
+    return Example(finer(doc) if repairs else doc, reference)

@@ -9,7 +9,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _DRAFT = ".draft"
-_PARTS = ("aspect_sentiment", "vocab", "tokenizer", "meta.json", "config.cfg")
+_PARTS: tuple[str, ...] = ("aspect_sentiment", "vocab", "tokenizer", "meta.json", "config.cfg")
+# The sentrl model comes with these.
+_PARTS += ("tok2vec", "tagger", "parser", "senter", "attribute_ruler")
 
 
 class ModelFolder:

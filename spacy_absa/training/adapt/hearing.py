@@ -10,7 +10,7 @@ from spacy.util import minibatch
 
 from ...ml.batch import Range
 from ...pipeline.findings import Finding
-from ...pipeline.loading import aspect_pipe
+from ...pipeline.loading import aspect_pipe, unjudged
 from ...pipeline.sentences import to_sentences
 from ..corpus.records import LabelledText
 
@@ -44,7 +44,7 @@ def hear(nlp: Language, texts: Sequence[LabelledText]) -> list[Hearing]:
 
 
 def _hear(nlp: Language, texts: list[LabelledText]) -> Iterator[Hearing]:
-    pipe, docs = aspect_pipe(nlp), [nlp.make_doc(text.text) for text in texts]
+    pipe, docs = aspect_pipe(nlp), [unjudged(nlp, text.text) for text in texts]
 
     def judged(ranges: list[list[Range]]) -> list[dict[Range, Finding]]:
         pairs = zip(ranges, pipe.judge(docs, list(ranges)), strict=True)

@@ -23,6 +23,7 @@ def train(
     options: ReadOptions | None = None,
     *,
     overwrite: bool = False,
+    model: str | None = None,
     base: str | None = None,
     lang: str = "en",
     partial: bool | None = None,
@@ -32,8 +33,8 @@ def train(
     say: Say = to_stderr,
     show: Say = print,
 ) -> dict[str, Any]:
-    """Adapt the bundled model, or train afresh from `base`. Returns the held-out scores."""
-    _check_options(base, lang, epochs, rate)
+    """Adapt a bundled model, or train afresh from `base`. Returns the held-out scores."""
+    _check_options(model, base, epochs, rate)
     folder = ModelFolder(output, overwrite)
     texts = read_aloud(data, options, say)
     if partial is not None:
@@ -47,19 +48,20 @@ def train(
             "none here is known to. Add `partial=False` if they do, or leave out `base`."
         )
     warn_about_labels(texts, say)
-    if base is None and 2 * sum(looks_foreign(text.text) for text in texts) > len(texts):
-        say("Warning: most texts do not look English. For another language, see `base` and `lang`.")
+    reads_english = base is None and lang == "en" and model != "multilingual"
+    if reads_english and 2 * sum(looks_foreign(text.text) for text in texts) > len(texts):
+        say("Warning: most texts do not look English. Give their language as `lang`.")
 
     from spacy.util import fix_random_seed
 
-    from ...pipeline.loading import aspect_pipe, load_pipeline
+    from ...pipeline.loading import aspect_pipe
     from .examples import adapting_examples, fresh_examples
     from .loop import fit
-    from .start import fresh_pipeline, initialize
+    from .start import bundled_pipeline, fresh_pipeline, initialize
 
     fix_random_seed(seed)
     if base is None:
-        nlp = load_pipeline()
+        nlp = bundled_pipeline(model, lang)
         examples, partial = adapting_examples(nlp, training, partial, say)
         dev = _marked(dev, complete=False) if partial else dev
         before = score_texts(nlp, dev)
@@ -80,13 +82,14 @@ def train(
     return kept.scores
 
 
-def _check_options(base: str | None, lang: str, epochs: int | None, rate: float | None) -> None:
+def _check_options(
+    model: str | None, base: str | None, epochs: int | None, rate: float | None
+) -> None:
     if epochs is not None and epochs < 1:
         raise ValueError(f"`epochs` must be at least 1, not {epochs}.")
-    if base is None and lang != "en":
+    if model is not None and base is not None:
         raise ValueError(
-            f"`lang={lang}` needs `base`, since the bundled model reads only English. Try "
-            "`base=sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2`."
+            "Give `model` to adapt a bundled model or `base` to start afresh, not both."
         )
     if base is not None and Path(base).is_dir() and not Path(base, "config.json").is_file():
         raise ValueError(f"`base` {base} has no config.json, so it is no Hugging Face encoder.")

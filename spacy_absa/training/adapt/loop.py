@@ -11,6 +11,7 @@ from thinc.api import warmup_linear
 from tqdm import tqdm
 
 from ...ml.training_blocks import make_batcher, make_optimizer
+from ...pipeline.loading import aspect_pipe
 from ..corpus.records import LabelledText
 from ..evaluation import score_texts
 from ..notes import Say
@@ -88,7 +89,7 @@ def run_steps(
         accumulate_gradient=1,
         patience=0,
         max_steps=plan.steps - 1,
-        exclude=[],
+        exclude=[name for name in nlp.pipe_names if name != aspect_pipe(nlp).name],
         annotating_components=[],
         before_update=None,
     )

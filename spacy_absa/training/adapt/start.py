@@ -6,18 +6,33 @@ import torch
 from spacy.language import Language
 from spacy.training import Example
 
+from ...ml.bundle import DEFAULT, MULTILINGUAL, NAMES
 from ...ml.model import heads_shim, topics_of
-from ...pipeline.loading import aspect_pipe
+from ...pipeline.loading import aspect_pipe, named_pipeline
 from ..corpus.docbin import blank
 from .topics import start_topics
 
 # Gentle, so that the bundled model keeps what it knows of other domains.
 _ADAPTING_RATE = 8e-5
-# For an encoder 384 wide. Wider ones need less: this gives BERT-base 4e-5.
-_FRESH_RATE, _FRESH_WIDTH = 1.5e-4, 384
+_FRESH_RATE = 1.5e-4
+# The rates are for an encoder this wide. Wider ones need less: BERT-base gets a quarter.
+_NARROW = 384
 _NEW_HEAD_RATE = 1e-3
 # Training on a few texts makes a model too sure. This stands unless dev is large enough to fit it.
 _SOFTENING = 1.5
+# The layers of the bundled heads that have a row for each label.
+_BY_LABEL = ("output", "polarities", "shortcut", "agent.output")
+
+
+def bundled_pipeline(model: str | None, lang: str) -> Language:
+    """With no name, the model for the language."""
+    model = model or (DEFAULT if lang == "en" else MULTILINGUAL)
+    if model not in NAMES:
+        raise ValueError(f"`model` must be one of {', '.join(NAMES)}, not {model!r}.")
+    if lang != "en" and model != MULTILINGUAL:
+        raise ValueError(f"The {model} model reads only English. Leave out `model` or `lang`.")
+    blank(lang)  # refuses an unknown language
+    return named_pipeline(model, None if lang == "en" else lang)
 
 
 def fresh_pipeline(base: str, lang: str) -> Language:
@@ -33,11 +48,9 @@ def initialize(nlp: Language, examples: Sequence[Example]) -> float:
     pipe = aspect_pipe(nlp)
     shim = heads_shim(pipe.model)
     old_labels, old_topics, old_heads = pipe.labels, topics_of(pipe.model), shim.module
-    nlp.initialize(lambda: examples)
-    if old_heads is None:
-        rate = _FRESH_RATE * min(1, _FRESH_WIDTH / shim.cfg["width"]) ** 2
-    else:
-        rate = _ADAPTING_RATE
+    pipe.initialize(lambda: examples, nlp=nlp)
+    rate = _FRESH_RATE if old_heads is None else _ADAPTING_RATE
+    rate *= min(1, _NARROW / shim.cfg["width"]) ** 2
     if pipe.labels != old_labels:
         shim.lr_scale = _NEW_HEAD_RATE / rate
         if old_heads is not None:
@@ -60,7 +73,7 @@ def _relabelled(
     state: dict[str, torch.Tensor], old: Sequence[str], new: Sequence[str]
 ) -> dict[str, torch.Tensor]:
     """A head for other labels. Known ones keep their weights; new ones get the mean."""
-    for key in state.keys() & {"output.weight", "output.bias", "polarities.weight"}:
+    for key in (key for key in state if key.rpartition(".")[0] in _BY_LABEL):
         # SPM's table of polarities ends with a row for the start of a sentence.
         known, others = state[key][: len(old)], state[key][len(old) :]
         rows = dict(zip(old, known, strict=True))
