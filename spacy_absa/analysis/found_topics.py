@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..pipeline.topics import quote_vectors, saved_quotes
+from ..pipeline.topics import quote_vectors, saved_quotes, vector_model
 from .api import analyze
 from .results import Say
 from .saved import read_records
@@ -67,7 +67,8 @@ def find_topics(path: Path, *, say: Say, model: str, seed: int = 0, **reading: A
         raise ValueError(
             f"{path} has {count} complaints and praises. Finding topics takes {_MIN_STATEMENTS}."
         )
-    vectors = quote_vectors([member.quote for member in sample])
+    reader = vector_model(any(member.is_foreign for member in sample))
+    vectors = quote_vectors([member.quote for member in sample], reader)
     groups = _group(vectors, seed)
     least = max(_MIN_SIZE, _MIN_SHARE * len(sample))
     named = name_groups(sample, vectors, groups)
@@ -112,7 +113,7 @@ def _members(records: Iterable[Record]) -> Iterator[Member]:
         statements: Any = record["statements"]
         for statement, quote in zip(statements, saved_quotes(statements), strict=True):
             if statement["polarity"] != "neutral" and len(quote.text) <= _MAX_QUOTE:
-                yield Member(quote, statement["polarity"], statement["topic"])
+                yield Member(quote, statement["polarity"], statement["topic"], "language" in record)
 
 
 def _sample(items: Iterable[T], size: int, randomness: random.Random) -> tuple[list[T], int]:

@@ -32,13 +32,10 @@ def is_multilingual(model: str) -> bool:
 
 
 def foreign_warning(languages: Counter[str], texts: int) -> str:
-    from ..pipeline.loading import NAMES
-
     counts = [f"{code} {count:,}" for code, count in languages.most_common(_NAMED_LANGUAGES)]
     counts += ["and others"] * (len(languages) > _NAMED_LANGUAGES)
-    remedy = f" `model={MULTILINGUAL!r}` reads them." if MULTILINGUAL in NAMES else ""
     return (
         f"{languages.total():,} of {texts:,} texts do not look like English ({', '.join(counts)}). "
         "This model's verdicts on them mean little: their results are marked with the language, "
-        f"and the report leaves them out.{remedy}"
+        f"and the report leaves them out. `model={MULTILINGUAL!r}` reads them."
     )

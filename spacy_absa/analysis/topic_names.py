@@ -32,6 +32,7 @@ class Member:
     polarity: str
     # The topic that the statement was given when it was judged.
     topic: str | None
+    is_foreign: bool = False
 
     @cached_property
     def text(self) -> str:

@@ -11,13 +11,14 @@ from spacy.util import minibatch
 from thinc.api import Model
 
 from ..ml.batch import Range, Sentence
-from ..ml.bundle import build_bundled
+from ..ml.bundle import MULTILINGUAL, build_bundled
 from ..ml.meanings import clause_vectors
 from ..text.listed import ListedWords
 from ..text.markup import clean
 from ..text.repair import repair
 from ..text.topics import Topics
 from .groups import covering
+from .reading import finer
 from .sentences import to_sentences
 
 # A statement joins its nearest topic when it is this similar to it.
@@ -57,8 +58,9 @@ def saved_quotes(statements: Iterable[dict[str, Any]]) -> list[Quote]:
 
 
 @cache
-def _bundled() -> Model:
-    return build_bundled(int8=True, lr_scale=1.0)
+def vector_model(multilingual: bool) -> Model:
+    """The model that reads saved statements again."""
+    return build_bundled(int8=True, lr_scale=1.0, name=MULTILINGUAL if multilingual else None)
 
 
 @cache
@@ -71,13 +73,13 @@ def quote_vectors(quotes: Sequence[Quote], model: Model | None = None) -> np.nda
     parts = []
     for some in minibatch(quotes, _BATCH):
         with _english().memory_zone():
-            parts.append(clause_vectors(model or _bundled(), list(map(_sentence, some))))
+            parts.append(clause_vectors(model or vector_model(False), list(map(_sentence, some))))
     return np.concatenate(parts) if parts else np.zeros((0, 0), np.float32)
 
 
 def _sentence(quote: Quote) -> Sentence:
     cleaned = repair(clean(quote.text))
-    doc = _english().make_doc(cleaned.text if cleaned.text.strip() else "?")
+    doc = finer(_english().make_doc(cleaned.text if cleaned.text.strip() else "?"))
     start, end = cleaned.cleaned_range(*quote.aspect or (0, 0))
     spans = [covering(doc, start, end)] if cleaned.text[start:end].strip() else []
     sentences = to_sentences(doc, [(span.start, span.end) for span in spans])

@@ -67,9 +67,9 @@ class Reviews:
 def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None) -> Reviews:
     """With `topics`, the statements are placed under those, and not under their saved ones."""
     if topics:
-        from ..pipeline.topics import TopicPlacer, saved_quotes
+        from ..pipeline.topics import TopicPlacer, saved_quotes, vector_model
 
-    reviews, quotes = Reviews(), []
+    reviews, quotes, multilingual = Reviews(), [], False
     for answers in _by_row(records):
         reviews.broken += any(answer.get("warning") for answer in answers)
         if not (answers := [answer for answer in answers if answer["text"].strip()]):
@@ -80,6 +80,7 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
             continue
         _add(reviews, answers)
         if topics:
+            multilingual |= any(answer.get("multilingual") for answer in answers)
             quotes += [
                 q for answer in answers for q in saved_quotes(map(dict, answer["statements"]))
             ]
@@ -91,7 +92,7 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
     if not reviews:
         raise ValueError("The results hold no reviews with text, so there is nothing to report.")
     if topics:
-        placed = TopicPlacer(topics).place(quotes)
+        placed = TopicPlacer(topics, vector_model(multilingual)).place(quotes)
         for statement, topic in zip(reviews.statements, placed, strict=True):
             statement.topic = topic
     return reviews

@@ -29,14 +29,12 @@ def test_only_a_text_that_is_clearly_not_english_has_a_language(text, language):
     assert language_of(text) == language
 
 
-@pytest.mark.parametrize("names", [("default",), ("default", "multilingual")])
-def test_an_english_model_flags_and_counts_even_one_such_row(monkeypatch, names):
-    monkeypatch.setattr("spacy_absa.pipeline.loading.NAMES", names)
+def test_an_english_model_flags_and_counts_even_one_such_row():
     notes = []
     results = spacy_absa.analyze(MIXED, say=notes.append)
     assert [record["row"] for record in results if is_flagged(record)] == [1]
     assert "1 of 21 texts do not look like English (de 1)" in notes[0]
-    assert ("--model multilingual reads" in with_flags(notes[0])) == ("multilingual" in names)
+    assert "--model multilingual reads" in with_flags(notes[0])
     table = results.to_polars().unique("row", maintain_order=True)
     assert table["language"].to_list() == ["de", *[None] * 21]
 
