@@ -4,7 +4,6 @@ In each repeat, the words that only one review uses are spelled anew. So the voc
 aspects grow faster than real ones do, and repeating does not help the compression.
 """
 
-import argparse
 import random
 import re
 import string
@@ -15,8 +14,9 @@ from datetime import date, timedelta
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Annotated, Any
 
+import typer
 from playwright.sync_api import Page
 
 from scripts.browser import launch, open_page
@@ -64,7 +64,7 @@ def repeated(records: list[Record], size: int) -> Iterator[Any]:
 
 
 def timed(page: Page, action: Callable[[], object]) -> tuple[float, float]:
-    """Seconds on the clock, and those of the page's own work, which other load does not lengthen."""
+    """Seconds on the clock, and those of the page's own work, which other load spares."""
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -98,18 +98,17 @@ def measure(page: Page) -> Iterator[tuple[str, list[tuple[float, float]]]]:
         yield name, [act(code) for _ in range(REPEATS)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="JSON Lines from the analyze command")
-    parser.add_argument("--reviews", type=int, default=100_000)
-    arguments = parser.parse_args()
-    records = [record for record in read_records(arguments.results) if record["text"].strip()]
+def main(
+    results: Annotated[Path, typer.Argument(help="JSON Lines from the analyze command.")],
+    reviews: int = 100_000,
+) -> None:
+    records = [record for record in read_records(results) if record["text"].strip()]
     length = sum(len(record["text"]) for record in records) / len(records)
     said = sum(len(record["statements"]) for record in records) / len(records)
-    print(f"{arguments.reviews:,} reviews, of {length:.0f} characters and {said:.1f} statements")
+    print(f"{reviews:,} reviews, of {length:.0f} characters and {said:.1f} statements")
     with TemporaryDirectory() as folder, launch() as browser:
         path, start = Path(folder) / "report.html", time.process_time()
-        written = write_report(repeated(records, arguments.reviews), path, by="branch")
+        written = write_report(repeated(records, reviews), path, by="branch")
         print(f"{path.stat().st_size / 1e6:.1f} MB, in {time.process_time() - start:.0f} s of CPU")
         print(*(note for note in written.notes if "size" in note), sep="\n")
         with open_page(browser, path) as page:
@@ -119,4 +118,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

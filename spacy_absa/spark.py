@@ -62,7 +62,7 @@ def add_aspects(
     """The frame with one more column: each text's `AspectPolarity.to_dict()`s, as structs.
 
     A null or empty text gets an empty array. `model` is a folder or a pipeline package on the
-    driver, which is read now and sent to the executors, or "default" for the bundled model.
+    driver, which is read now and sent to the executors, or the name of a bundled model.
     """
     return _add(frame, text_column, output_column, model, "aspects", None)
 

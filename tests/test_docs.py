@@ -100,7 +100,7 @@ def test_examples(page, spacy_absa, capsys):
                 shown = json.loads(code, parse_float=lambda n: pytest.approx(float(n), abs=0.05))
                 first = spacy_absa("analyze", "reviews.csv").stdout.splitlines()[0]
                 assert json.loads(first) == shown
-            case "text", "report.md":
+            case "text", "topics.md":
                 assert len(parse_topics(code, page.name)) == len(code.splitlines())
             case "text", "data.md":
                 saved("faults.csv", FAULTS)
