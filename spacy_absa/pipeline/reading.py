@@ -10,6 +10,7 @@ from ..ml.batch import Range
 from ..text.edits import Cleaned
 from ..text.markup import clean
 from ..text.repair import repair
+from ..text.sentences import sentence_starts
 from .groups import covering
 
 # What a tokenizer that goes by spaces leaves stuck to its neighbours.
@@ -21,6 +22,7 @@ _STUCK = re.compile(
     )""",
     re.VERBOSE,
 )
+_BULLET = re.compile(r"\n[^\S\n]*[^\w\s]")
 _OWN_SEGMENTERS = ("ja", "th", "zh")
 
 
@@ -60,13 +62,18 @@ def cleaned_reading(doc: Doc, tokenizer: Callable[[str], Doc], repairs: bool) ->
     cleaned = repair(shown) if repairs else shown
     read = doc if cleaned.text == text else tokenizer(cleaned.text)
     reading = Reading(finer(read) if repairs else read, cleaned)
-    if reading.doc is doc:
-        return reading
     # Sentences that were split with the markup in them are no use.
     if shown.text == text and doc.has_annotation("SENT_START"):
-        for token in reading.doc[1:]:
-            token.is_sent_start = False
-        for sentence in doc.sents:
-            if tokens := reading.tokens(sentence.start_char, sentence.end_char):
-                reading.doc[tokens[0]].is_sent_start = True
+        if reading.doc is not doc:
+            ranges = (reading.tokens(each.start_char, each.end_char) for each in doc.sents)
+            _set_sentences(reading.doc, {tokens[0] for tokens in ranges if tokens})
+    elif repairs and _BULLET.search(cleaned.text):
+        reading.doc = finer(tokenizer(cleaned.text))
+        words = [token.text for token in reading.doc]
+        _set_sentences(reading.doc, set(sentence_starts(words, bullets=True)))
     return reading
+
+
+def _set_sentences(doc: Doc, starts: set[int]) -> None:
+    for token in doc[1:]:
+        token.is_sent_start = token.i in starts

@@ -19,19 +19,24 @@ _TOKEN = re.compile(
 )
 
 
-def sentence_starts(words: Sequence[str]) -> Iterator[int]:
-    """The index of the first word of each sentence after the first."""
-    start, ended, new_line = 0, False, False
+def sentence_starts(words: Sequence[str], bullets: bool = False) -> Iterator[int]:
+    """The index of the first word of each sentence after the first.
+
+    With `bullets`, signs that open a line, such as + or 👎, start its sentence.
+    """
+    start, line, ended, new_line = 0, 0, False, False
     for i, word in enumerate(words):
         # Closing quotes and emoji stay with the sentence that they follow.
         if word[0].isalnum() or any(map(str.isalnum, word)):
+            if bullets and new_line and line < i:
+                yield (start := line)
             # A line that goes on in lower case was only wrapped.
-            if ended or (new_line and not word[0].islower()):
+            elif ended or (new_line and not word[0].islower()):
                 start = i
                 yield i
             ended = new_line = False
         elif "\n" in word:
-            new_line = True
+            line, new_line = i + 1, True
             ended = ended or word.count("\n") > 1
         elif _SENTENCE_END.fullmatch(word):
             # "And the service? Dreadful." has its verdict in the answer.
@@ -45,7 +50,7 @@ class Sentences:
         cleaned = clean(text)
         tokens = list(_TOKEN.finditer(cleaned.text))
         words = [token[0] for token in tokens]
-        cuts = [0, *sentence_starts(words), len(words)]
+        cuts = [0, *sentence_starts(words, bullets=True), len(words)]
         self._starts: list[int] = []
         self._ends: list[int] = []
         for first, last in pairwise(cuts):

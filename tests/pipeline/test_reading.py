@@ -5,6 +5,8 @@ import spacy
 from spacy.tokens import Span
 from tiny import verdicts
 
+from spacy_absa.pipeline.reading import cleaned_reading
+
 MIXED = [("food", "positive"), ("waiter", "negative")]
 
 
@@ -49,3 +51,12 @@ def test_a_given_aspect_is_judged_without_the_markup(bundled):
     doc = bundled.make_doc("<p> The waiter was <b>rude</b></p>")
     doc.spans["aspects"] = [doc.char_span(8, 14)]
     assert verdicts(bundled(doc)) == MIXED[1:]
+
+
+def test_a_sign_that_opens_a_line_is_read_with_that_line(bundled):
+    doc = bundled.make_doc("Lovely 😍\n👍 Screen\n👎 battery\n  - Loud fan")
+    read = cleaned_reading(doc, bundled.tokenizer, repairs=True).doc
+    lines = ["Lovely 😍", "👍 Screen", "👎 battery", "- Loud fan"]
+    assert [sentence.text.strip() for sentence in read.sents] == lines
+    assert not doc.has_annotation("SENT_START")
+    assert cleaned_reading(doc, bundled.tokenizer, repairs=False).doc is doc
