@@ -17,13 +17,17 @@ from . import sources
 from .adapters import FOLDER
 from .distil import taught
 from .fit import fit, to_batches, to_example
-from .labelled import allowed, own_statements
+from .labelled import allowed, own_statements, written_statements
 from .meanings import Meanings
 from .phrases import phrases
+from .ratings import rated_lists
+from .slips import with_slip
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 ENCODER_RATE, HEADS_RATE = 2.5e-4, 1e-3
 JOINS_PER_TEXT = 0.1
+RATED_LISTS = 4000
+SLIPS = 0.06  # the share of texts that get one
 
 
 def _fit(nlp: Language, name: str, batches: list, bare: list) -> None:
@@ -76,6 +80,10 @@ def train_student() -> None:
     own, soft = meanings.added_to(own_statements()), meanings.added_to(taught())
     written = _written()
     rest = soft + _joins([own, soft, *written], rng) + [t for trade in written for t in trade[::3]]
+    rest = [with_slip(text, rng) if rng.random() < SLIPS else text for text in rest]
+    rest += meanings.added_to(list(rated_lists(own, RATED_LISTS, rng)))
+    # What we wrote is all that there is of some kinds, so it is read twice.
+    rest += meanings.added_to(allowed(written_statements()))
     rng.shuffle(rest)
     late = len(rest) // 4
     nlp, bare = spacy.load(FOLDER / "warm"), phrases(own, meanings)
