@@ -53,7 +53,8 @@ def allowed(texts: Iterable[LabelledText]) -> list[LabelledText]:
     return [text for text in texts if text_key(text.text) not in banned_keys()]
 
 
-def own_statements(batch: str = "*") -> list[LabelledText]:
+def own_statements(batch: str = "[fs]*") -> list[LabelledText]:
+    """By default the first and second batches."""
     return allowed(real(batch) + written_statements(batch))
 
 

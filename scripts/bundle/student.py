@@ -82,8 +82,9 @@ def train_student() -> None:
     rest = soft + _joins([own, soft, *written], rng) + [t for trade in written for t in trade[::3]]
     rest = [with_slip(text, rng) if rng.random() < SLIPS else text for text in rest]
     rest += meanings.added_to(list(rated_lists(own, RATED_LISTS, rng)))
-    # What we wrote is all that there is of some kinds, so it is read twice.
+    # What we wrote is all that there is of some kinds, so it is read again.
     rest += meanings.added_to(allowed(written_statements()))
+    rest += allowed(written_statements("third"))
     rng.shuffle(rest)
     late = len(rest) // 4
     nlp, bare = spacy.load(FOLDER / "warm"), phrases(own, meanings)
