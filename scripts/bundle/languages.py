@@ -1,6 +1,5 @@
 """The test sets in other languages than English."""
 
-import ast
 import json
 import re
 
@@ -11,6 +10,8 @@ from ..fetch import fetch
 
 # OpeNER's targets hold their article, which our rule leaves out.
 _ARTICLE = re.compile(r"(?:el|las?|los|una?|sus?) ", re.IGNORECASE)
+# Python's syntax, but for apostrophes that are not escaped.
+_TRIPLE = re.compile(r"""\[['"](.*?)['"], ['"][^,]*['"], ['"](positive|negative|neutral)['"]\]""")
 _M_ABSA = {"de": "German", "fr": "French", "pt": "Portuguese"}
 
 
@@ -47,7 +48,8 @@ def m_absa(language: str) -> list[LabelledText]:
     texts = []
     for line in fetch(f"m_absa/restaurant/{language}_test.txt").read_text("utf-8").splitlines():
         text, labels = line.split("####")
-        named = [(a, polarity) for a, _, polarity in ast.literal_eval(labels) if a != "NULL"]
+        labels = labels.removeprefix("[")
+        named = [(a, polarity) for a, polarity in _TRIPLE.findall(labels) if a != "NULL"]
         found = [(start := text.find(a), start + len(a), polarity) for a, polarity in named]
         if all(0 <= start < end for start, end, _ in found):
             texts.append(_labelled(text, found))

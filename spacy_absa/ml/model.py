@@ -40,7 +40,9 @@ def heads_shim(model: Model) -> TorchShim:
 
 
 def labels_of(model: Model) -> list[str]:
-    return heads_shim(model).settings.get("labels", [])
+    shim = heads_shim(model)
+    # `spacy.load` asks before it reads the saved weights, which must not start a download.
+    return ["negative", "neutral", "positive"] if shim.pending else shim.settings.get("labels", [])
 
 
 def topics_of(model: Model) -> list[str]:
