@@ -17,12 +17,12 @@ from ..corpora import ASSETS
 from . import sources
 from .labelled import allowed, real, stand_off
 from .pool import cebab, patients_answers, real_sentences, sentence_hash
-from .standoff import TOPICS, write_lines
+from .standoff import TOPICS, read_lines, write_lines
 
 FOLDER = ASSETS / "teacher"
 SHARD = 5_000
 # The most sentences of each large trade. Long ones cost more than they teach.
-QUOTAS = {"hotels": 11_000, "food": 7_000, "clothing": 5_000, "cars": 4_000, "games": 6_000}
+QUOTAS = {"hotels": 22_000, "food": 16_000, "clothing": 11_000, "cars": 10_000, "games": 13_000}
 LONGEST = 110
 # The weight of a person's label beside the teacher's. MAMS calls more neutral than our rule.
 VOTE, NEUTRAL_VOTE = 0.6, 0.3
@@ -58,12 +58,12 @@ def chosen_sentences() -> list[str]:
 
 
 def label_sentences(teacher: Language) -> None:
-    """Shards that exist are left as they are, so a stopped run goes on."""
-    pipe = aspect_pipe(teacher)
-    topics = topics_of(pipe.model)
-    for number, shard in enumerate(minibatch(chosen_sentences(), SHARD)):
-        if (path := FOLDER / f"{number:02}.tsv.gz").exists():
-            continue
+    """Sentences that have labels are left as they are, so a stopped run goes on."""
+    pipe, paths = aspect_pipe(teacher), list(FOLDER.glob("*.tsv.gz"))
+    topics, done = topics_of(pipe.model), {key for path in paths for key, _ in read_lines(path)}
+    rest = [text for text in chosen_sentences() if sentence_hash(text) not in done]
+    for number, shard in enumerate(minibatch(rest, SHARD), len(paths)):
+        path = FOLDER / f"{number:02}.tsv.gz"
         texts = []
         for some in minibatch(sorted(shard, key=len), 500):
             found = pipe.predict(map(teacher.make_doc, some))
