@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from ..training.corpus.options import ReadOptions
-from .common import Encoding, Sheet, say, show
+from .common import Encoding, Sheet
 from .labelled import AspectColumn, Data, Labels, PolarityColumn, TextColumn, TopicColumn
+from .terminal import say, show
 
 
 def evaluate(
