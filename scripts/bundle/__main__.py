@@ -33,7 +33,8 @@ def label_with_teacher() -> None:
 def export(model: str = DEFAULT) -> None:
     """Calibrate a model on the dev data and write it into the package."""
     nlp = spacy.load(student.FOLDER / "student") if model == DEFAULT else load_pipeline(model)
-    dev = [text for name in DEV_SETS for text in dev_texts(name, 700)] + labelled.real(dev=True)
+    size = None if model in (DEFAULT, SENTRL) else 700  # the others are slower
+    dev = [text for name in DEV_SETS for text in dev_texts(name, size)] + labelled.real(dev=True)
     dev = [text.aspects_only() for text in dev if text.labels]
     print("Offset of neutral: {:.2f}. Temperature: {:.2f}.".format(*calibrate(nlp, dev)))
     network = aspect_pipe(nlp).model

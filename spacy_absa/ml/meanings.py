@@ -11,7 +11,7 @@ from .batch import Batch, Sentence
 from .model import encode, heads_shim
 
 # How much of a vector's squared length goes to the model's own topics.
-TOPICS_SHARE = 0.25
+TOPICS_SHARE = 0.45
 
 
 def has_meanings(model: Model) -> bool:

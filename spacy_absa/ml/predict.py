@@ -28,15 +28,17 @@ def predict_group(
         every, no_aspect = heads.clauses(encoded.tokens, mask)
         clauses = to_clauses(every, no_aspect, mask, aspects)
         verdicts = [[_in_clause(v, clauses[row]) for v in own] for row, own in enumerate(verdicts)]
-        unnamed = [
-            (row, clause.start, clause.end)
+        chances = {
+            (row, clause.start, clause.end): _chance_of_unnamed(clause, verdicts[row])
             for row, sentence in enumerate(group)
             if sentence.aspects is None
             for clause in clauses[row]
-            if _is_unnamed(clause, verdicts[row], threshold)
-        ]
-        for (row, *_), verdict in zip(unnamed, _judge(heads, encoded, unnamed), strict=True):
-            if not _repeats(verdict, verdicts[row]):
+        }
+        unnamed = [place for place, chance in chances.items() if chance >= threshold]
+        for place, verdict in zip(unnamed, _judge(heads, encoded, unnamed), strict=True):
+            # Doubt about the side is mostly a sign of a plain fact.
+            row, chance = place[0], chances[place] * max(verdict.scores)
+            if chance >= threshold and not _repeats(verdict, verdicts[row]):
                 verdicts[row].append(verdict._replace(named=False, clause=verdict.aspect))
     return verdicts if heads.topics is None else _with_topics(heads, group, encoded, verdicts)
 
@@ -95,10 +97,10 @@ def _in_clause(verdict: Verdict, clauses: list[Clause]) -> Verdict:
     return verdict
 
 
-def _is_unnamed(clause: Clause, named: list[Verdict], threshold: float) -> bool:
+def _chance_of_unnamed(clause: Clause, named: list[Verdict]) -> float:
     """A clause in which no aspect was found still holds its verdict."""
     has_aspect = any(verdict.clause == clause[:2] for verdict in named)
-    return (clause.unnamed if has_aspect else clause.presence) >= threshold
+    return clause.unnamed if has_aspect else clause.presence
 
 
 def _repeats(unnamed: Verdict, others: list[Verdict]) -> bool:

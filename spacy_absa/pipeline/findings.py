@@ -1,7 +1,7 @@
 """A model's verdicts in the characters of the text as given, and their way onto the Doc."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..ml.batch import Range, Sentence, Verdict
+from ..text.english import LOOSE_ASPECT_EDGES, LOOSE_ENDS, LOOSE_STARTS
 from .groups import AnchoredSpans, covering, realign
 from .sentences import quotable
 from .stored import SPANS_KEY, STATEMENTS_KEY, details_of, set_details, statement_span
@@ -45,11 +46,17 @@ def to_finding(
     def in_doc(tokens: Range) -> Range:
         return sentence.start + tokens[0], sentence.start + tokens[1]
 
-    clause = verdict.clause or (0, len(sentence))
-    keep = verdict.aspect if verdict.named else (clause[0], clause[0] + 1)
+    aspect, clause = verdict.aspect, verdict.clause or (0, len(sentence))
+    # Models with no clauses keep the spans that they always gave.
+    if verdict.clause:
+        if sentence.aspects is None:
+            aspect = _trimmed(sentence, aspect, LOOSE_ASPECT_EDGES, LOOSE_ASPECT_EDGES)
+        clause = _trimmed(sentence, clause, LOOSE_STARTS, LOOSE_ENDS)
+    keep = aspect if verdict.named else (clause[0], clause[0] + 1)
+    clause = min(clause[0], keep[0]), max(clause[1], keep[1])
     start, end = quotable(sentence.doc, in_doc(clause), in_doc(keep))
     return Finding(
-        aspect=characters(*verdict.aspect) if verdict.named else None,
+        aspect=characters(*aspect) if verdict.named else None,
         clause=characters(start - sentence.start, end - sentence.start),
         scores=dict(zip(labels, verdict.scores, strict=True)),
         opinions=verdict.opinions and [characters(*words) for words in verdict.opinions],
@@ -58,6 +65,15 @@ def to_finding(
         topic_scores=verdict.topics,
         meaning=verdict.meaning,
     )
+
+
+def _trimmed(sentence: Sentence, tokens: Range, starts: Set[str], ends: Set[str]) -> Range:
+    (start, end), words = tokens, sentence.span(0, len(sentence))
+    while end - start > 1 and (words[start].lower_ in starts or words[start].is_space):
+        start += 1
+    while end - start > 1 and (words[end - 1].lower_ in ends or words[end - 1].is_space):
+        end -= 1
+    return start, end
 
 
 def annotate(doc: Doc, findings: list[Finding], given: list[Span] | None) -> None:

@@ -32,7 +32,7 @@ from .stored import SPANS_KEY
 from .topics import TopicPlacer, to_quotes
 
 # A wrong topic is worse than none, so one of the model's own needs this probability.
-MIN_TOPIC_PROBABILITY = 0.45
+MIN_TOPIC_PROBABILITY = 0.5
 
 
 @registry.span_getters("spacy_absa.sentences.v1")  # type: ignore[attr-defined]

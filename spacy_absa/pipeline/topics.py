@@ -22,7 +22,7 @@ from .reading import finer
 from .sentences import to_sentences
 
 # A statement joins its nearest topic when it is this similar to it.
-MIN_SIMILARITY = 0.25
+MIN_SIMILARITY = 0.39
 _BATCH = 2000
 
 

@@ -158,4 +158,7 @@ CONTENTED = re.compile(
 
 # These say nothing about what a topic is.
 NOT_A_SUBJECT = _set("it this that they them one ones thing things stuff everything lot")
-AND = "and"
+# Trimmed from the edges of a clause, and of a found aspect.
+LOOSE_STARTS = _set("and but or")
+LOOSE_ENDS = _set("and but or the my - / (")
+LOOSE_ASPECT_EDGES = LOOSE_ENDS | _set("of with for")
