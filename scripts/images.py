@@ -1,4 +1,4 @@
-"""Retakes the docs' pictures. The walk needs the pipeline training/sentrl-rest14/model-best."""
+"""Retakes the docs' pictures."""
 
 import subprocess
 import sys
@@ -18,18 +18,19 @@ REPORT_WIDTH, RENDER_WIDTH = 1120, 700
 
 def take_report(browser: Browser, file: Path) -> None:
     command = [sys.executable, "-m", "spacy_absa", "analyze", "assets/sample-reviews.csv"]
-    options = ["--report", str(file), "--by", "branch", "--topics", "assets/topics.txt"]
+    options = ["--report", str(file), "--by", "branch"]
     subprocess.run(command + options, check=True)
     with open_page(browser, file, REPORT_WIDTH) as page:
-        bottom = page.evaluate("document.querySelector('#comparison').offsetTop") - 12
+        page.wait_for_selector("main")
+        bottom = page.evaluate("document.querySelector('#trends').offsetTop") - 12
         page.set_viewport_size({"width": REPORT_WIDTH, "height": bottom})
         page.screenshot(path=IMAGES / "report.png")
 
 
 def take_render(browser: Browser, file: Path) -> None:
-    bundled, sentrl = load_pipeline(), load_pipeline("training/sentrl-rest14/model-best")
+    bundled, sentrl = load_pipeline(), load_pipeline("sentrl")
     docs = [
-        bundled("Great food but the service was dreadful!"),
+        bundled("Lovely graphics, but it keeps crashing."),
         sentrl("The wine list that they brought us was really impressive."),
     ]
     file.write_text(render(docs, page=True), "utf-8")

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..pipeline.topics import quote_vectors, saved_quotes, vector_model
+from ..pipeline.topics import finding_vectors, saved_quotes
 from .api import analyze
 from .results import Say
 from .saved import read_records
@@ -67,8 +67,8 @@ def find_topics(path: Path, *, say: Say, model: str, seed: int = 0, **reading: A
         raise ValueError(
             f"{path} has {count} complaints and praises. Finding topics takes {_MIN_STATEMENTS}."
         )
-    reader = vector_model(any(member.is_foreign for member in sample))
-    vectors = quote_vectors([member.quote for member in sample], reader)
+    foreign = any(member.is_foreign for member in sample)
+    vectors = finding_vectors([member.quote for member in sample], foreign)
     groups = _group(vectors, seed)
     least = max(_MIN_SIZE, _MIN_SHARE * len(sample))
     named = name_groups(sample, vectors, groups)

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..pipeline.topics import Quote, quote_vectors
+from ..pipeline.topics import Quote, finding_vectors
 from ..text import english
 from ..text.markup import strip_markup
 from ..text.spellings import spelling_keys, usual_spelling
@@ -82,7 +82,8 @@ def name_groups(members: list[Member], vectors: np.ndarray, groups: np.ndarray) 
         order = np.argsort(-vectors[own] @ vectors[own].mean(0), kind="stable")
         typical = [members[own[i]] for i in order]
         examples: list[str] = []
-        for phrase in _phrases(typical, aspects[own]):
+        # Verdicts on the whole have no aspect, so any in their group is a stray.
+        for phrase in _phrases(typical, aspects[own] if subject != english.OVERALL else []):
             # "Lunch buffet" adds nothing to "buffet".
             covered = {each.casefold() for each in (name, *examples)}
             if phrase.casefold() in taken or covered & set(phrase.casefold().split()):
@@ -101,7 +102,7 @@ def _join_alike(
     """A group joins a larger one whose name or commonest aspect means nearly its own name."""
     subjects = sorted(groups, key=lambda subject: -len(groups[subject]))
     leading = [_commonest(aspects[groups[subject]])[0] or subject for subject in subjects]
-    names, leads = np.split(quote_vectors([Quote(each) for each in subjects + leading]), 2)
+    names, leads = np.split(finding_vectors([Quote(each) for each in subjects + leading]), 2)
     similarity = np.maximum(names @ names.T, names @ leads.T)
     kept: dict[int, list[int]] = {}
     for i, subject in enumerate(subjects):
@@ -146,7 +147,7 @@ def _commonest(names: Collection[str]) -> tuple[str, float]:
     return name, count / len(names)
 
 
-def _phrases(typical: list[Member], aspects: np.ndarray) -> list[str]:
+def _phrases(typical: list[Member], aspects: Iterable[str]) -> list[str]:
     """Aspects and short unnamed statements, such as "keeps crashing", the commonest first."""
     unnamed = (_phrase(member.text).lower() for member in typical if not member.aspect)
     short = (text for text in unnamed if 2 <= len(text.split()) <= _PHRASE_WORDS)

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
+from ..text.english import OVERALL
 from ..text.spellings import spelling_keys, usual_spelling
 from .reviews import Statement
 from .statistics import rank_score
 from .wording import one_line
 
 NO_TOPIC = "(no topic)"
-_GENERAL = "overall"
 # Among this many reviews or more, a phrase that one of them uses is not usual.
 _FEW = 30
 
@@ -38,7 +38,7 @@ class Row:
     @property
     def is_general(self) -> bool:
         """Verdicts on the whole, such as "never again", name nothing to fix."""
-        return self.kind == "topic" and self.name.casefold() == _GENERAL
+        return self.kind == "topic" and self.name.casefold() == OVERALL.casefold()
 
     def reached(self, label: str | None, reviews: int) -> np.ndarray:
         """For each review, the highest level at which it gives this label, or any; else -1."""

@@ -3,6 +3,8 @@
 import re
 
 LANGUAGE = "en"
+# The built-in topic for verdicts on a thing as a whole.
+OVERALL = "Overall"
 
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")

@@ -2,10 +2,13 @@
 
 import csv
 import gc
+import gzip
 import json
 import os
+import re
 import resource
 import sys
+from base64 import b64decode
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -214,7 +217,8 @@ def test_a_named_pipe_is_written_in_place(analyze):
 def test_a_report_goes_with_any_output(analyze, output):
     printed = analyze(f"in.csv {output} --report report.html --by shop --title Spring")
     page = Path("report.html").read_text("utf-8")
-    assert all(word in page for word in ("Spring", "service", "North"))
+    data = json.loads(gzip.decompress(b64decode(re.search('id="data".*?>(.*?)<', page)[1])))
+    assert "<h1>Spring</h1>" in page and "service" in data["names"] and "North" in data["groups"]
     assert len(parsed(printed.out)) == (3 if output == "-o -" else 0)
     assert set(files()) - {"out.jsonl", "out.xlsx"} == {"in.csv", "report.html"}
 
