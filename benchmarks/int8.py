@@ -1,6 +1,7 @@
-"""What int8 costs the bundled model against float32, on SemEval's test sets. Prints a table."""
+"""What int8 costs the bundled model against float32, on SemEval 2014. Prints a table."""
 
 import sys
+from itertools import product
 from typing import Annotated
 
 import spacy
@@ -28,17 +29,19 @@ def bundled(int8: bool) -> Language:
 def main(
     sentences: Annotated[int | None, typer.Option(min=1, help="Score only the first few.")] = None,
 ) -> None:
-    """Fail if int8 loses more than 0.5 point."""
+    """Fail if int8 loses over 0.5 point on dev data. On a test set, that is only a few aspects."""
     pipelines = bundled(int8=False), bundled(int8=True)
     rows, changes = [], []
-    for corpus in CORPORA:
-        texts = read_corpus(fetch(PUBLIC[corpus][1])).texts[:sentences]
+    for corpus, (i, part) in product(CORPORA, enumerate(("dev", "test"))):
+        texts = read_corpus(fetch(PUBLIC[corpus][i])).texts[:sentences]
         scores = [score_texts(nlp, texts) for nlp in pipelines]
         for key, title in MEASURES.items():
             exact, fast = (100 * each[key] for each in scores)
-            changes.append(fast - exact)
-            rows.append([corpus, title, f"{exact:.2f}", f"{fast:.2f}", f"{fast - exact:+.2f}"])
-    print_table(["test set", "measure", "float32", "int8", "change"], rows)
+            changes += [fast - exact] * (part == "dev")
+            rows.append(
+                [corpus, part, title, f"{exact:.2f}", f"{fast:.2f}", f"{fast - exact:+.2f}"]
+            )
+    print_table(["corpus", "part", "measure", "float32", "int8", "change"], rows)
     if min(changes) < -MAX_LOSS:
         sys.exit(f"int8 loses more than {MAX_LOSS} point.")
 

@@ -72,3 +72,9 @@ def test_a_notebook_shows_it():
 def test_raw_text_is_refused():
     with pytest.raises(TypeError, match=r"nlp\(text\)"):
         render("Great food")
+
+
+def test_a_verdict_with_no_aspect_is_marked(show, bundled):
+    with show(bundled("Lovely graphics, but it keeps crashing.")) as page:
+        marks = [text.lower() for text in page.locator("mark").all_inner_texts()]
+    assert any("keeps crashing" in text and "negative" in text for text in marks)
