@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..files.rows import listed
 from ..files.targets import STANDARD_STREAM, check_apart, check_output, is_stream
@@ -105,7 +105,7 @@ def _say_nothing(message: str) -> None:
     pass
 
 
-def _is_file_name(value: object) -> bool:
+def _is_file_name(value: object) -> TypeGuard[FilePath]:
     """A text that was given in place of a path is reported when the source is opened."""
     return isinstance(value, str | os.PathLike) and (
         os.path.exists(value) or Path(value) == STANDARD_STREAM

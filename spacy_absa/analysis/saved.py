@@ -18,7 +18,8 @@ _ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 def to_line(record: Record) -> bytes:
     # The keys that say where a text is from come first.
     keys = [key for key in ("row", "column") if key in record]
-    plain = {**dict.fromkeys(keys), **record, "fields": as_json(record["fields"])}
+    plain: dict[str, object] = dict.fromkeys(keys)
+    plain.update(record, fields=as_json(record["fields"]))
     line = json.dumps(plain, ensure_ascii=False)
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", line).encode() + b"\n"
 

@@ -124,7 +124,7 @@ def score_sides(examples: Iterable[Example]) -> dict[str, Any]:
         for example in examples
         if (gold := gold_polarities(example.reference)) is not None
     ]
-    scores = {}
+    scores: dict[str, Any] = {}
     for side, polarity in SIDES.items():
         own = [(found & {polarity}, gold & {polarity}) for found, gold in pairs if gold]
         scores |= _micro(side, own)

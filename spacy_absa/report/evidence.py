@@ -59,7 +59,7 @@ class Evidence:
     def enough_history(self) -> list[bool]:
         """For all reviews, and then for each group."""
         sizes = self._sizes[:, :-1]
-        return possible_starts(np.vstack([sizes.sum(0), sizes])).any(1).tolist()
+        return [bool(own.any()) for own in possible_starts(np.vstack([sizes.sum(0), sizes]))]
 
     def changes(self, level: int) -> list[dict[str, Any]]:
         counts, sizes, labels = (

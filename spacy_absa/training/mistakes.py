@@ -111,9 +111,11 @@ def _missed(text: LabelledText, error: str, polarity: str, topic: str | None = N
 
 def _false(text: LabelledText, error: str, found: Statement) -> Mistake:
     aspect = None if found.aspect is None else found.aspect.text
-    verdict = found.polarity, found.confidence and round(found.confidence, 3)
+    confidence = found.confidence and round(found.confidence, 3)
     where = found.span.start_char, found.span.end_char, text.text, found.span.text
-    return Mistake(text.place, error, aspect, None, *verdict, *where, topic=found.topic)
+    return Mistake(
+        text.place, error, aspect, None, found.polarity, confidence, *where, topic=found.topic
+    )
 
 
 def _range(span: Span) -> Range:
