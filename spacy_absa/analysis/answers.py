@@ -20,9 +20,10 @@ _PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~–—…]*")
 def is_non_answer(text: str, side: Side | None) -> bool:
     """With no question, "No complaints" is praise, so only the plainest blanks count."""
     words = english.words(text)
+    if english.BLANK_ANSWER.fullmatch(" ".join(words)):
+        return True
     if side is None or not words:
-        blank = english.BLANK_ANSWER.fullmatch(" ".join(words))
-        return bool(blank or side and _PUNCTUATION.fullmatch(text))
+        return bool(side and _PUNCTUATION.fullmatch(text))
     if side == "positive" and not english.FAULTS.isdisjoint(words):
         return False
     words = english.FILLER_PHRASE.sub("", " ".join(words)).split()

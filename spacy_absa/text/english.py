@@ -101,7 +101,13 @@ EITHER_SIDE = re.compile(r"\b(like|liked|good|well|best)\b.*\b(or|and)\b.*\b(not
 
 # Answers to a survey
 
-BLANK_ANSWER = re.compile(r"n ?a|nil|none|nothing|no (comments?|answer|negative|positive)|null")
+# Also what survey tools write in place of an answer.
+BLANK_ANSWER = re.compile(
+    r"n ?a|nil|none|nothing|null|unanswered|(left )?blank|(respondent )?skipped( this question)?"
+    r"|no (comments?|answer|response|feedback|negative|positive)( given| provided)?"
+    r"|(did not|didnt|prefer not to|declined to) (answer|say|comment)"
+    r"|not (answered|applicable|given|provided|stated|specified)"
+)
 NO = _set("no none non nothing nowt nil na n nope not cant cannot couldnt dont unsure nada idk")
 # With a word of NO, any run of these says that there is nothing to say.
 FILLER = NO | _set(

@@ -33,6 +33,16 @@ GOOD, BAD = "positive", "negative"
             for blank in ("Nothing", "n/a", "No Negative", "-", "", "Nothing I can think of.")
             for side in (GOOD, BAD)
         ),
+        *(
+            (placeholder, side, set())
+            for placeholder in (
+                "Did not answer",
+                "[No response]",
+                "Respondent skipped this question",
+            )
+            for side in (GOOD, BAD, None)
+        ),
+        ("They did not answer", BAD, {BAD}),
         ("Well done", BAD, {GOOD}),
         ("Lovely people who come when you need them", BAD, {GOOD}),
         ("No time", BAD, {BAD}),
