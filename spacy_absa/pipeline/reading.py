@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..ml.batch import Range
@@ -75,5 +76,6 @@ def cleaned_reading(doc: Doc, tokenizer: Callable[[str], Doc], repairs: bool) ->
 
 
 def _set_sentences(doc: Doc, starts: set[int]) -> None:
-    for token in doc[1:]:
-        token.is_sent_start = token.i in starts
+    # At once, since setting one token's `is_sent_start` reads every token of the Doc.
+    column = np.array([1 if i == 0 or i in starts else -1 for i in range(len(doc))])
+    doc.from_array(["SENT_START"], column.astype(np.uint64))  # type: ignore[arg-type]

@@ -76,6 +76,16 @@ def test_a_list_without_a_verb(bundled):
     ]
 
 
+def test_each_bullet_of_a_list_is_a_statement_of_its_own(bundled):
+    doc = bundled("• great coffee\n• rude staff\n• keeps closing early")
+    assert [(s.span.text, s.polarity) for s in doc._.statements] == [
+        ("great coffee", "positive"),
+        ("rude staff", "negative"),
+        ("keeps closing early", "negative"),
+    ]
+    assert not doc.has_annotation("SENT_START")
+
+
 def test_every_sentence_of_a_long_review_is_judged(bundled):
     assert verdicts(bundled(" ".join([TEXT] * 80))) == EXPECTED * 80
 
