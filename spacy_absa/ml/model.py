@@ -18,7 +18,7 @@ from .parse import read_parse
 from .predict import predict_group
 
 # Padded tokens in one encoder call.
-TRAINING_GROUP, PREDICTION_GROUP = 1024, 8192
+TRAINING_GROUP, PREDICTION_GROUP = 1024, 4096
 
 
 def build_model(

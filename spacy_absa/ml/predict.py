@@ -40,7 +40,7 @@ def predict_group(
             row, chance = place[0], chances[place] * max(verdict.scores)
             if chance >= threshold and not _repeats(verdict, verdicts[row]):
                 verdicts[row].append(verdict._replace(named=False, clause=verdict.aspect))
-    return verdicts if heads.topics is None else _with_topics(heads, group, encoded, verdicts)
+    return _described(heads, group, encoded, verdicts)
 
 
 def _aspects(
@@ -64,16 +64,15 @@ def _judge(heads: Heads, encoded: Encoded, places: list[Place]) -> list[Verdict]
     aspects = Aspects.of(places, encoded.states.device)
     judgement, is_walk = heads.classifier(encoded, aspects), heads.classifier.evidence_is_walk
     verdicts = []
-    for (_, start, end), scores, opinions, positions, weights in zip(
+    for (_, start, end), scores, positions, weights in zip(
         places,
         (judgement.logits.float() / heads.temperature).softmax(1).tolist(),
-        _opinions(heads, encoded, aspects),
         judgement.evidence.tolist(),
         judgement.weights.tolist(),
         strict=True,
     ):
         evidence = [pair for pair in zip(positions, weights, strict=True) if pair[0] >= 0]
-        verdicts.append(Verdict((start, end), scores, opinions, evidence, is_walk))
+        verdicts.append(Verdict((start, end), scores, None, evidence, is_walk))
     return verdicts
 
 
@@ -111,20 +110,32 @@ def _repeats(unnamed: Verdict, others: list[Verdict]) -> bool:
     )
 
 
-def _with_topics(
+def _described(
     heads: Heads, group: list[Sentence], encoded: Encoded, verdicts: list[list[Verdict]]
 ) -> list[list[Verdict]]:
-    assert heads.topics is not None
+    """With their opinion words and topics, where the model has learned those."""
     flat = [(row, verdict) for row, own in enumerate(verdicts) for verdict in own]
     if not flat:
         return verdicts
     device = encoded.states.device
     aspects = Aspects.of([(row, *v.aspect) for row, v in flat], device)
     clauses = Aspects.of([(row, *(v.clause or (0, len(group[row])))) for row, v in flat], device)
-    logits, vectors = heads.topics(encoded, aspects, clauses)
-    topics = iter(logits.float().softmax(1).cpu().numpy())
-    meanings = iter(() if vectors is None else vectors.float().cpu().numpy())
+    opinions = iter(_opinions(heads, encoded, aspects))
+    topics, meanings = map(iter, _topics(heads, encoded, aspects, clauses))
     return [
-        [verdict._replace(topics=next(topics), meaning=next(meanings, None)) for verdict in own]
+        [
+            verdict._replace(
+                opinions=next(opinions), topics=next(topics, None), meaning=next(meanings, None)
+            )
+            for verdict in own
+        ]
         for own in verdicts
     ]
+
+
+def _topics(heads: Heads, encoded: Encoded, aspects: Aspects, clauses: Aspects) -> tuple[Any, Any]:
+    if heads.topics is None:
+        return (), ()
+    logits, vectors = heads.topics(encoded, aspects, clauses)
+    meanings = () if vectors is None else vectors.float().cpu().numpy()
+    return logits.float().softmax(1).cpu().numpy(), meanings

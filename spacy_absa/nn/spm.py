@@ -118,7 +118,7 @@ class SPM(Classifier):
 
         logits, attention = self.decode(
             inputs,
-            encoded.states[rows],
+            encoded.states.index_select(0, rows),
             encoded.piece_mask[rows],
             forced,
             steps.bincount().tolist(),
@@ -160,7 +160,7 @@ class SPM(Classifier):
                 decoder_input = torch.cat([aspect, polarity], -1)
             output, memory = self.decoder(decoder_input[None], memory)  # 2 and 12
             state = output[0]
-            scores = (states @ self.query(state)[:, :, None]).squeeze(2)  # 3
+            scores = torch.linalg.vecdot(states, self.query(state)[:, None])  # 3
             attention = temporal_attention(scores, attended, mask, self.smooth)
             if self.temporal:
                 attended = attention if attended is None else attended + attention
