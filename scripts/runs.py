@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -39,11 +40,13 @@ class Run:
     seed: int = 0
     arguments: dict[str, Any] = field(default_factory=dict)  # of the architecture
     overrides: dict[str, Any] = field(default_factory=dict)  # of anything else in the config
+    whole: bool = False  # whether the dev split joins the training set, and the last epoch is kept
 
     @property
     def name(self) -> str:
         changes = [f"{key}={value}".lower() for key, value in self.arguments.items()]
-        return "_".join([self.model, *changes, self.corpus, f"seed{self.seed}"])
+        corpus = f"{self.corpus}-whole" if self.whole else self.corpus
+        return "_".join([self.model, *changes, corpus, f"seed{self.seed}"])
 
     @property
     def file(self) -> str:
@@ -72,6 +75,8 @@ class Run:
 
         def train_and_measure() -> Result:
             config, splits = self.config(), corpora.read_splits(self.corpus)
+            if self.whole:
+                splits |= {"train": splits["train"] + splits["dev"], "dev": []}
             stock_pipeline.install_for(config)
             wall, cpu = time.perf_counter(), time.process_time()
             epochs: list[Result] = []
@@ -118,6 +123,7 @@ def make_keeper(first_step: int = 0) -> Callable:
 def fit(
     config: Config, splits: Splits, after_epoch: Callable[[Language], None] | None = None
 ) -> Language:
+    """With an empty dev split, the last weights are kept."""
     config = config.copy()
     training = config["training"]
     training["logger"] = {"@loggers": "scripts.KeepBest.v1"}
@@ -127,6 +133,9 @@ def fit(
         training["eval_frequency"] = max(steps - 1, 1)
         first_epoch = training["max_epochs"] // 2 + 1
         training["logger"]["first_step"] = first_epoch * training["eval_frequency"]
+    if not splits["dev"]:
+        training["logger"]["first_step"] = sys.maxsize
+        splits = splits | {"dev": splits["train"][:1]}  # spaCy must have something to score
     with TemporaryDirectory() as folder:
         for name in ("train", "dev"):
             path = Path(folder) / f"{name}.spacy"

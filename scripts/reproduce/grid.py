@@ -28,6 +28,17 @@ PROTOCOL = {
 # Two to three times the size of the rest, so half the epochs still make as many steps.
 LARGE = ("twitter", "mams")
 WRITTEN_EPOCHS = 3
+_EPOCHS, _RATE = "training.max_epochs", "training.optimizer.learn_rate.rate"
+_MODEL = "components.aspect_sentiment.model"
+# What the trials point to, for runs on the whole training set. It about doubles their time.
+TUNED: dict[str, dict[str, float]] = {
+    "spm-paper": {_EPOCHS: 6},
+    "sentrl-paper": {_EPOCHS: 24, f"{_MODEL}.encoder.dropout": 0.7},
+    "sentrl": {_EPOCHS: 20, f"{_MODEL}.encoder.dropout": 0.5, f"{_MODEL}.dropout": 0.5},
+    "memnet": {_EPOCHS: 20, _RATE: 0.001, f"{_MODEL}.hops": 7},
+    "aoa": {_EPOCHS: 20, f"{_MODEL}.dropout": 0.7},
+    "tnet-lf": {_EPOCHS: 30, _RATE: 0.001, f"{_MODEL}.dropout": 0.6},
+}
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
 
 
@@ -38,18 +49,21 @@ class System:
     seeds: int
     arguments: dict[str, Any] = field(default_factory=dict)
     written: bool = False  # whether the project's written sentences join the training set
+    whole: bool = False  # whether it trains on the dev split too, as the papers did
 
     def runs(self, corpus: str) -> list[Run]:
         files = corpus if corpus == "mams" else f"{corpus}-paper"
         seeds = range(self.seeds if corpus in self.corpora else 0)
-        overrides = PROTOCOL
+        overrides = PROTOCOL | (TUNED.get(self.model, {}) if self.whole else {})
         if self.written:
             files += WITH_WRITTEN
-            overrides = PROTOCOL | {"training.max_epochs": WRITTEN_EPOCHS}
+            overrides[_EPOCHS] = WRITTEN_EPOCHS
         elif corpus in LARGE:
-            epochs = configs.load(self.model)["training"]["max_epochs"]
-            overrides = PROTOCOL | {"training.max_epochs": math.ceil(epochs / 2)}
-        return [Run(self.model, files, seed, self.arguments, overrides) for seed in seeds]
+            epochs = configs.load(self.model, overrides)["training"]["max_epochs"]
+            overrides[_EPOCHS] = math.ceil(epochs / 2)
+        return [
+            Run(self.model, files, seed, self.arguments, overrides, self.whole) for seed in seeds
+        ]
 
 
 SPM_PAPER = System("spm-paper", FIVE, 1)
@@ -77,13 +91,19 @@ BASELINES = [
 ]
 BEST = System("plain-roberta", TWO, 1)
 BEST_WRITTEN = replace(BEST, written=True)
+HEAD_START = System("accurate", TWO, 1)
+WHOLE = [
+    replace(system, whole=True)
+    for system in (SPM_PAPER, SENTRL_PAPER, replace(SENTRL, corpora=("rest14",)), *BASELINES)
+]
 
 STAGES = [
     [SPM_PAPER],
     [SENTRL_PAPER, SENTRL_PAPER_V1, SENTRL_PAPER_RANDOM, SENTRL_RANDOM, *WALK_LENGTHS.values()],
     [SPM, *ABLATIONS.values(), *BERT_BASELINES],
     BASELINES,
-    [BEST, BEST_WRITTEN],
+    [BEST, BEST_WRITTEN, HEAD_START],
+    WHOLE,
 ]
 
 
@@ -104,11 +124,12 @@ def measure(run: Run, nlp: Language, splits: Splits) -> Result:
         name: [own for own in test if len(own) in counts] for name, counts in ASPECT_COUNTS.items()
     }
     result = {
-        "dev": _scores(judge(nlp, splits["dev"])),
         "test": _scores(test),
         "by_aspects": {name: _scores(group) for name, group in groups.items() if group},
     }
-    if run.model == BEST.model:
+    if splits["dev"]:
+        result["dev"] = _scores(judge(nlp, splits["dev"]))
+    if run.model in (BEST.model, HEAD_START.model):
         units = arts_units(run.corpus.partition("-paper")[0])
         result["arts"] = {"robustness": robustness(nlp, units)}
     return result

@@ -3,8 +3,10 @@
 import re
 import tomllib
 from collections.abc import Callable
+from dataclasses import replace
 from operator import itemgetter
 from pathlib import Path
+from statistics import mean
 
 from ..results import Result
 from ..tables import percent, table
@@ -14,6 +16,7 @@ from .grid import ASPECT_COUNTS, FIVE, TWO, System
 PAGE = Path("docs/papers.md")
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
 NOT_RUN = "not run"
+_ACCURACY = itemgetter("polarity_acc")
 Rows = list[list[str]]
 
 
@@ -105,7 +108,7 @@ def best() -> Rows:
         ["system", *beside(titles(TWO), ["ARTS robustness"] * 2)],
         ["SPM, published", *beside(published("spm", "spm", TWO), [""] * 2)],
     ]
-    for system in (grid.BEST, grid.BEST_WRITTEN):
+    for system in (grid.BEST, grid.BEST_WRITTEN, grid.HEAD_START):
         arts = [[r["arts"]["robustness"] for r in results(system, name)] for name in TWO]
         robustness = [percent(*own) or NOT_RUN for own in arts]
         title = f"`{system.model}`" + (", with written sentences" if system.written else "")
@@ -114,20 +117,26 @@ def best() -> Rows:
 
 
 def best_on_test() -> Rows:
-    """Only the cells whose result files all hold each epoch's test score."""
-    rows = [["system", "corpus", "picked on dev", "best on test, as the ASGCN code reports"]]
-    for system in (grid.SPM_PAPER, grid.SENTRL_PAPER, *grid.BASELINES):
+    """The gap is from the SPM paper's figure for SPM, and otherwise from the SentRL paper's."""
+    heads = ["picked on dev", "whole training set, last epoch"]
+    rows = [["system", "corpus", *heads, "best on test, as the ASGCN code reports", "gap"]]
+    for system in grid.WHOLE:
+        name = system.model.removesuffix("-paper")
+        theirs = PUBLISHED["spm" if name == "spm" else "sentrl"][name]
         for corpus, title in zip(system.corpora, titles(system.corpora), strict=True):
-            own = results(system, corpus)
-            if own and all(result.get("epochs") for result in own):
-                tops = [max(r["epochs"], key=itemgetter("polarity_acc")) for r in own]
-                rows.append([f"`{system.model}`", title, *ours(system, (corpus,)), cell(tops)])
-    return rows if rows[1:] else [*rows, ["all", "all", "see above", NOT_RUN]]
+            if own := results(system, corpus):
+                picked = [r["test"] for r in results(replace(system, whole=False), corpus)]
+                last = [r["test"] for r in own]
+                tops = [max([*r["epochs"], r["test"]], key=_ACCURACY) for r in own]
+                cells = [percent(*map(_ACCURACY, each)) or NOT_RUN for each in (picked, last, tops)]
+                gap = 100 * mean(map(_ACCURACY, tops)) - theirs[corpus][0]
+                rows.append([f"`{system.model}`", title, *cells, f"{gap:+.1f}"])
+    return rows
 
 
 def beside_ours(own: System, corpus: str) -> Rows:
     """A system's row, then one for each config that has been measured as it stands."""
-    stock = [s for stage in grid.STAGES for s in stage if not s.arguments and not s.written]
+    stock = [s for stage in grid.STAGES for s in stage if not (s.arguments or s.written or s.whole)]
     systems = [own, *(s for s in stock if s.model != own.model and results(s, corpus))]
     rows = [[f"`{system.model}`", *ours(system, (corpus,))] for system in systems]
     return [["system", *titles((corpus,))], *rows]

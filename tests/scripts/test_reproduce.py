@@ -11,11 +11,20 @@ import spacy
 from tiny import labelled
 
 from scripts import configs, corpora, runs
-from scripts.reproduce import grid, tables
-from scripts.reproduce.__main__ import compare
+from scripts.reproduce import grid, tables, trials
+from scripts.reproduce.__main__ import compare, trial
 from scripts.results import remembered
 
 ROOT = Path(__file__).parents[2]
+
+
+def quick(encoder):
+    return {
+        "components.aspect_sentiment.model.encoder.name": encoder,
+        "training.optimizer.learn_rate.rate": 0.005,
+        "training.batcher.size": 1,
+        "training.max_epochs": 12,
+    }
 
 
 def test_the_docs_show_the_result_files(monkeypatch):
@@ -43,13 +52,7 @@ def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     splits = dict.fromkeys(["train", "dev", "test"], labelled())
     monkeypatch.setattr(corpora, "read_splits", lambda _: splits)
-    quick = {
-        "components.aspect_sentiment.model.encoder.name": tiny_bert,
-        "training.optimizer.learn_rate.rate": 0.005,
-        "training.batcher.size": 1,
-        "training.max_epochs": 12,
-    }
-    run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick)
+    run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick(tiny_bert))
     result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits), grid.accuracy_on_test)
     assert len(result["epochs"]) >= 12 and result["test"] in result["epochs"]
     assert result["test"] == {"polarity_acc": 1, "polarity_macro_f": 1, "aspects": 7}
@@ -91,10 +94,40 @@ def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypat
 
 def test_the_best_test_score_stands_beside_the_one_picked_on_dev(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    epochs = [{"polarity_acc": a, "polarity_macro_f": f} for a, f in [(0.8, 0.5), (0.7, 0.6)]]
+    epochs = [{"polarity_acc": accuracy} for accuracy in (0.6, 0.8, 0.7)]
     run = grid.SPM_PAPER.runs("lap14")[0]
-    remembered(run.file, run.settings(), lambda: {"test": epochs[1], "epochs": epochs})
-    assert tables.best_on_test()[1:] == [["`spm-paper`", "Lap14", "70.0 / 60.0", "80.0 / 50.0"]]
+    remembered(run.file, run.settings(), lambda: {"test": epochs[0]})
+    whole = replace(run, whole=True)
+    remembered(whole.file, whole.settings(), lambda: {"test": epochs[2], "epochs": epochs})
+    assert tables.best_on_test()[1:] == [["`spm-paper`", "Lap14", "60.0", "70.0", "80.0", "+1.3"]]
+
+
+def test_a_whole_run_learns_from_the_dev_split_too(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, *rest = labelled()
+    splits = {"train": [first], "dev": rest, "test": labelled()}
+    monkeypatch.setattr(corpora, "read_splits", lambda _: splits)
+    run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick(tiny_bert), whole=True)
+    result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits))
+    assert result["test"]["polarity_acc"] == 1 and "dev" not in result
+
+
+def test_the_folds_of_a_trial_hold_each_text_out_once():
+    texts = labelled() * 2
+    folds = [trials.fold(texts, number) for number in range(trials.FOLDS)]
+    held = [text.text for splits in folds for text in splits["test"]]
+    assert sorted(held) == sorted(text.text for text in texts)
+    for splits in folds:
+        assert not {t.text for t in splits["train"]} & {t.text for t in splits["test"]}
+
+
+def test_a_trial_takes_settings_and_needs_no_test_set(tiny_bert, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    texts = [replace(text, text=text.text + " " * n) for text in labelled() for n in range(4)]
+    monkeypatch.setattr(corpora, "read_splits", lambda _: {"train": texts, "dev": []})
+    trial("plain", "lap14", [f"{key}={value}" for key, value in quick(tiny_bert).items()])
+    assert capsys.readouterr().out.endswith("Held-out accuracy: 100.0\n")
+    assert not Path("results").exists()
 
 
 def test_a_model_of_your_own_is_scored_beside_ours(tiny_bert, tmp_path, monkeypatch, capsys):
