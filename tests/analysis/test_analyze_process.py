@@ -58,6 +58,7 @@ def test_no_row_is_lost_or_doubled_by_ctrl_c_or_kill_9(tmp_path):
 
     with started(*arguments, "--jobs", "2") as process:
         wait_for_rows(process, partial)
+        wait_for_rows(process, partial)  # the bar is drawn just after the first batch is written
         # A terminal sends Ctrl-C to the jobs too.
         os.killpg(process.pid, signal.SIGINT)
         errors = process.communicate(timeout=120)[1].decode()

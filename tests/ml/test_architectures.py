@@ -128,7 +128,8 @@ def test_the_suite_covers_every_classifier(train):
         return config["components"]["aspect_sentiment"]["model"]["@architectures"]
 
     covered = {classifier(train(name).config) for name in SYSTEMS}
-    assert covered == {classifier(configs.load(name)) for name in configs.model_names()}
+    listed = {classifier(configs.load(name)) for name in configs.model_names()}
+    assert covered == listed - {"spacy_absa.Bundled.v1"}  # a trained model, and no classifier
 
 
 def test_judges_the_last_word_of_a_run_on(nlp):

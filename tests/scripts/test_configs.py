@@ -28,5 +28,5 @@ def test_a_users_file_extends_a_model_and_wins_over_it(tmp_path, monkeypatch):
 
 
 def test_an_unknown_model_is_named():
-    with pytest.raises(SystemExit, match="No model 'base'. Choose from: aoa,"):
+    with pytest.raises(SystemExit, match="No model 'base'. Choose from: accurate, aoa,"):
         configs.load("base")

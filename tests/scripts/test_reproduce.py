@@ -97,7 +97,7 @@ def test_the_best_test_score_stands_beside_the_one_picked_on_dev(tmp_path, monke
     epochs = [{"polarity_acc": accuracy} for accuracy in (0.6, 0.8, 0.7)]
     run = grid.SPM_PAPER.runs("lap14")[0]
     remembered(run.file, run.settings(), lambda: {"test": epochs[0]})
-    whole = replace(run, whole=True)
+    whole = replace(grid.SPM_PAPER, whole=True).runs("lap14")[0]
     remembered(whole.file, whole.settings(), lambda: {"test": epochs[2], "epochs": epochs})
     assert tables.best_on_test()[1:] == [["`spm-paper`", "Lap14", "60.0", "70.0", "80.0", "+1.3"]]
 
