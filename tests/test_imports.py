@@ -21,9 +21,10 @@ MAY_IMPORT = {
     "pipeline": {"text", "nn", "ml"},
     "training": BASE | {"ml", "pipeline"},
     "analysis": BASE | {"pipeline"},
-    "report": BASE | {"pipeline", "analysis"},
+    "findings": BASE | {"ml", "pipeline", "analysis"},
+    "report": BASE | {"analysis", "findings"},
     "spark": BASE | {"pipeline", "analysis"},
-    "cli": BASE | {"pipeline", "training", "analysis", "report"},
+    "cli": BASE | {"pipeline", "training", "analysis", "findings", "report"},
 }
 MODULES = [path for path in PACKAGE.rglob("*.py") if not path.match("spacy_absa/__*__.py")]
 

@@ -1,6 +1,6 @@
 """From results to a summary and one HTML page."""
 
-from .options import check_report_options
+from ..findings.scope import check_report_options
 from .write import top_html, top_text, write_report
 
 __all__ = ["check_report_options", "top_html", "top_text", "write_report"]

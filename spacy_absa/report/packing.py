@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from .costs import MIN_COMPLAINTS, MIN_RATED
-from .evidence import TESTED_ROWS, Evidence
-from .findings import MIN_REVIEWS, MIN_SIDE
-from .summary import Summary
-from .wording import as_words
+from ..findings.changes import MIN_REVIEWS, MIN_SIDE
+from ..findings.costs import MIN_COMPLAINTS, MIN_RATED
+from ..findings.evidence import TESTED_ROWS, Evidence
+from ..findings.summary import Summary
+from ..findings.wording import as_words
 
 _EPOCH = date(1970, 1, 1)
 
@@ -77,7 +77,7 @@ def _statements(summary: Summary) -> dict[str, Any]:
         "reviewStep": np.diff([0, *(each.review for each in statements)]).tolist(),
         "label": [labels[each.label] for each in statements],
         "level": [each.level for each in statements],
-        # Row 0 is that of everything, so here it stands for none.
+        # Subject 0 is that of everything, so here it stands for none.
         "topic": [topics.get(id(each), 0) for each in statements],
         "aspect": [aspects.get(each.aspect, 0) for each in statements],
         "phraseCount": [len(each.phrases) for each in statements],

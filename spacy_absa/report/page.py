@@ -7,12 +7,12 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from .evidence import Evidence
-from .options import Options
+from ..findings.evidence import Evidence
+from ..findings.scope import Options
+from ..findings.summary import Summary
+from ..findings.wording import counted
 from .packing import figures, packed
-from .summary import Summary
 from .texts import packed_texts
-from .wording import counted
 
 MAX_BYTES = 25_000_000
 # For the page's own code, style and notes.

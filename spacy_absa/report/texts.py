@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..findings.summary import Summary
+from ..findings.wording import as_words
 from .packing import packed
-from .summary import Summary
-from .wording import as_words
 
 _PIECE = re.compile(r" ?\S+|\s")
 

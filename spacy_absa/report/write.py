@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ..analysis.journal import replacing
 from ..analysis.schema import Record
-from .evidence import Evidence
-from .options import Options, check_report_options
+from ..findings.evidence import Evidence
+from ..findings.scope import Options, check_report_options
+from ..findings.summary import summarise
 from .page import render_page
-from .summary import summarise
-from .tables import brief, write_csv
+from .summary_csv import brief, write_csv
 
 Records = Iterable[Record]
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from statsmodels.regression.linear_model import OLS
 
-from spacy_absa.report.costs import find_costs
-from spacy_absa.report.ratings import rating_columns, read_ratings
+from spacy_absa.findings.costs import find_costs
+from spacy_absa.findings.ratings import rating_columns, read_ratings
 
 EFFECTS = np.array([-1.5, 0.0, -0.5, -0.8])
 

@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from spacy_absa.report.dates import read_dates
-from spacy_absa.report.periods import cut_periods
+from spacy_absa.findings.dates import read_dates
+from spacy_absa.findings.periods import cut_periods
 
 YEAR = [date(2024, 1, 1) + timedelta(number) for number in range(0, 366, 5)]
 

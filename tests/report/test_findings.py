@@ -3,11 +3,11 @@ import pytest
 from report_samples import numbered, result, said
 from scipy.stats import binomtest
 
-from spacy_absa.report.evidence import ALL, Evidence
-from spacy_absa.report.findings import find_changes, find_standouts
-from spacy_absa.report.options import Options
-from spacy_absa.report.statistics import wilson
-from spacy_absa.report.summary import summarise
+from spacy_absa.findings.changes import find_changes, find_standouts
+from spacy_absa.findings.evidence import ALL, Evidence
+from spacy_absa.findings.scope import Options
+from spacy_absa.findings.significance import wilson
+from spacy_absa.findings.summary import summarise
 
 
 def evidence_of(results):

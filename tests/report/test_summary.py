@@ -1,12 +1,12 @@
 import pytest
 from report_samples import numbered, result, said
 
+from spacy_absa.findings.by_column import read_groups
+from spacy_absa.findings.scope import Options
+from spacy_absa.findings.subjects import ranked
+from spacy_absa.findings.summary import summarise
+from spacy_absa.findings.wording import as_words
 from spacy_absa.report import top_text
-from spacy_absa.report.columns import read_groups
-from spacy_absa.report.options import Options
-from spacy_absa.report.rows import ranked
-from spacy_absa.report.summary import summarise
-from spacy_absa.report.wording import as_words
 from spacy_absa.text.spellings import spelling_keys
 
 

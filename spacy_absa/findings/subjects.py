@@ -9,8 +9,8 @@ import numpy as np
 
 from ..text.english import OVERALL
 from ..text.spellings import spelling_keys, usual_spelling
-from .reviews import Statement
-from .statistics import rank_score
+from .reviews import Mention
+from .significance import rank_score
 from .wording import one_line
 
 NO_TOPIC = "(no topic)"
@@ -19,12 +19,12 @@ _FEW = 30
 
 
 @dataclass(eq=False)
-class Row:
+class Subject:
     """A review counts once for each label that it gives a row."""
 
     name: str
     kind: Literal["all", "topic", "aspect"]
-    statements: list[Statement]
+    statements: list[Mention]
     # An aspect's other spellings, or a topic's aspects, the commonest first.
     includes: list[str] = field(default_factory=list)
     total: int = field(init=False)
@@ -64,14 +64,14 @@ class Row:
 
 
 def reviews_by(
-    statements: Iterable[Statement], keys: Callable[[Statement], Iterable[str]]
+    statements: Iterable[Mention], keys: Callable[[Mention], Iterable[str]]
 ) -> Counter[str]:
     """How many reviews have each key."""
     pairs = {(key, each.review) for each in statements for key in keys(each)}
     return Counter(key for key, _ in pairs)
 
 
-def aspect_rows(statements: Sequence[Statement]) -> list[Row]:
+def aspect_rows(statements: Sequence[Mention]) -> list[Subject]:
     """The most reviewed first. Each statement's aspect takes the name of its row."""
     keys = spelling_keys({each.aspect for each in statements if each.aspect})
     by_key = defaultdict(list)
@@ -81,18 +81,18 @@ def aspect_rows(statements: Sequence[Statement]) -> list[Row]:
     return _by_size(map(_aspect_row, by_key.values()))
 
 
-def _aspect_row(statements: list[Statement]) -> Row:
+def _aspect_row(statements: list[Mention]) -> Subject:
     spellings = Counter(str(each.aspect) for each in statements)
     name = usual_spelling(spellings)
     for statement in statements:
         statement.aspect = name
     others = dict.fromkeys(spelling.lower() for spelling, _ in spellings.most_common())
-    return Row(name, "aspect", statements, [other for other in others if other != name.lower()])
+    return Subject(name, "aspect", statements, [other for other in others if other != name.lower()])
 
 
-def topic_rows(statements: Sequence[Statement], listed: Iterable[str]) -> list[Row]:
+def topic_rows(statements: Sequence[Mention], listed: Iterable[str]) -> list[Subject]:
     """The most reviewed first. A `listed` topic has a row even if nobody speaks of it."""
-    by_name: dict[str, list[Statement]] = {one_line(name, 200): [] for name in listed}
+    by_name: dict[str, list[Mention]] = {one_line(name, 200): [] for name in listed}
     if not by_name and not any(each.topic for each in statements):
         return []
     names = {topic: one_line(topic or NO_TOPIC, 200) for topic in {s.topic for s in statements}}
@@ -101,17 +101,17 @@ def topic_rows(statements: Sequence[Statement], listed: Iterable[str]) -> list[R
     return _by_size(_topic_row(name, own) for name, own in by_name.items())
 
 
-def _topic_row(name: str, statements: list[Statement]) -> Row:
+def _topic_row(name: str, statements: list[Mention]) -> Subject:
     users = reviews_by(statements, lambda each: [each.aspect] if each.aspect else [])
     aspects = sorted(users, key=lambda aspect: (-users[aspect], aspect))
-    return Row(name, "topic", statements, aspects)
+    return Subject(name, "topic", statements, aspects)
 
 
-def _by_size(rows: Iterable[Row]) -> list[Row]:
+def _by_size(rows: Iterable[Subject]) -> list[Subject]:
     return sorted(rows, key=lambda row: (-row.total, row.name))
 
 
-def ranked(rows: Iterable[Row], label: str) -> list[Row]:
+def ranked(rows: Iterable[Subject], label: str) -> list[Subject]:
     """The general topic comes last."""
     found = (row for row in rows if row.counts[label])
     return sorted(

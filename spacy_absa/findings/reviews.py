@@ -24,7 +24,7 @@ _MAX_PHRASE = 40
 
 
 @dataclass(slots=True)
-class Statement:
+class Mention:
     review: int
     label: str
     confidence: float
@@ -48,7 +48,7 @@ class Reviews:
     fields: list[dict[str, Any]] = field(default_factory=list)
     # By review, where each answer starts in its text, and its column.
     questions: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
-    statements: list[Statement] = field(default_factory=list)
+    statements: list[Mention] = field(default_factory=list)
     blank: int = 0
     broken: int = 0
     # Texts in a language that their model does not read, by its code.
@@ -128,7 +128,7 @@ def _add(reviews: Reviews, answers: list[schema.Record]) -> None:
     reviews.fields.append(answers[0]["fields"])
 
 
-def _statement(saved: schema.Statement, review: int, cleaned: Cleaned, offset: int) -> Statement:
+def _statement(saved: schema.Statement, review: int, cleaned: Cleaned, offset: int) -> Mention:
     def moved(words: schema.Words) -> Range:
         return cleaned.cleaned_range(words["start"], words["end"])
 
@@ -138,7 +138,7 @@ def _statement(saved: schema.Statement, review: int, cleaned: Cleaned, offset: i
     # A short statement such as "Never again" is its own phrase.
     whole = [(start, end)] if not aspect and end - start <= _MAX_PHRASE else []
     phrases = (_phrase(cleaned.text, span) for span in [*map(moved, saved["opinions"])] or whole)
-    return Statement(
+    return Mention(
         review,
         sys.intern(saved["polarity"].lower()),
         saved["confidence"] or 0.0,

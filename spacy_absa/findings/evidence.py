@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .columns import BLANK, OTHERS
+from .by_column import BLANK, OTHERS
+from .changes import Finding, find_changes, find_standouts, possible_starts
 from .costs import Cost, find_costs
-from .findings import Finding, find_changes, find_standouts, possible_starts
-from .rows import Row
-from .statistics import contrast
+from .significance import contrast
+from .subjects import Subject
 from .summary import NEGATIVE, POSITIVE, Summary
 
 # Only the most reviewed rows are searched for changes and differences, or given a cost.
@@ -36,7 +36,7 @@ class Evidence:
         return counts.reshape(self._shape)
 
     @cached_property
-    def _tested(self) -> list[Row]:
+    def _tested(self) -> list[Subject]:
         summary = self._summary
         named = [*summary.main, *(summary.aspects if summary.topics else ())]
         return [summary.everything, *named[:TESTED_ROWS]]
@@ -121,7 +121,7 @@ class Evidence:
         rows = self._summary.main[:COSTED_ROWS]
         inside = {id(each) for row in rows for each in row.statements}
         rest = [each for each in self._summary.everything.statements if id(each) not in inside]
-        rows.append(Row("", "all", rest))
+        rows.append(Subject("", "all", rest))
         return [
             np.column_stack([row.reached(label, self._size) for row in rows])
             for label in (NEGATIVE, POSITIVE)

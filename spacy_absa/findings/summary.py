@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..analysis.schema import Record
-from .columns import MAX_GROUPS, OTHERS, Groups, read_groups
+from .by_column import MAX_GROUPS, OTHERS, Groups, read_groups
 from .fields import find_days, find_ratings
-from .options import Options, named_column
 from .periods import Periods, cut_periods
 from .ratings import Ratings
-from .reviews import Reviews, Statement, read_reviews
-from .rows import NO_TOPIC, Row, aspect_rows, topic_rows
+from .reviews import Mention, Reviews, read_reviews
+from .scope import Options, named_column
 from .selection import confident, not_ignored, withhold_rare_words
+from .subjects import NO_TOPIC, Subject, aspect_rows, topic_rows
 from .wording import counted, one_line
 
 NEGATIVE, POSITIVE = "negative", "positive"
@@ -24,9 +24,9 @@ _CONFIDENCE_STEPS = (0.6, 0.7, 0.8, 0.9)
 @dataclass
 class Summary:
     reviews: Reviews
-    everything: Row
-    topics: list[Row]
-    aspects: list[Row]
+    everything: Subject
+    topics: list[Subject]
+    aspects: list[Subject]
     labels: list[str]
     # The labels that get a ranking, with its heading.
     leads: dict[str, str]
@@ -42,11 +42,11 @@ class Summary:
     notes: list[str]
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Subject]:
         return [self.everything, *self.topics, *self.aspects]
 
     @property
-    def main(self) -> list[Row]:
+    def main(self) -> list[Subject]:
         """The rows that are ranked: topics, or aspects where the results have none."""
         return [row for row in self.topics if row.name != NO_TOPIC] or self.aspects
 
@@ -72,7 +72,7 @@ def summarise(records: Iterable[Record], options: Options) -> Summary:
     topics = topic_rows(statements, [n for n in own_topics or () if n.casefold() not in ignored])
     summary = Summary(
         reviews=reviews,
-        everything=Row("anything", "all", statements),
+        everything=Subject("anything", "all", statements),
         topics=topics,
         aspects=aspects,
         labels=labels,
@@ -92,7 +92,7 @@ def summarise(records: Iterable[Record], options: Options) -> Summary:
     return summary
 
 
-def _selected(statements: list[Statement], options: Options, notes: list[str]) -> list[Statement]:
+def _selected(statements: list[Mention], options: Options, notes: list[str]) -> list[Mention]:
     if names := options.ignored():
         statements = not_ignored(statements, names, notes)
     if options.min_confidence:
@@ -102,7 +102,7 @@ def _selected(statements: list[Statement], options: Options, notes: list[str]) -
     return statements
 
 
-def _labels(statements: list[Statement]) -> tuple[list[str], dict[str, str]]:
+def _labels(statements: list[Mention]) -> tuple[list[str], dict[str, str]]:
     found = {each.label for each in statements}
     if len(found) > MAX_LABELS:
         raise ValueError(f"The results have {len(found)} polarities; the limit is {MAX_LABELS}.")

@@ -3,24 +3,22 @@
 from collections.abc import Sequence
 
 from ..text.spellings import spelling_keys
-from .reviews import Statement
-from .rows import reviews_by
+from .reviews import Mention
+from .subjects import reviews_by
 from .wording import counted, one_line
 
 # A page without text shows only words that this many reviews use.
 MIN_SHARED = 3
 
 
-def confident(statements: list[Statement], least: float, notes: list[str]) -> list[Statement]:
+def confident(statements: list[Mention], least: float, notes: list[str]) -> list[Mention]:
     kept = [each for each in statements if each.confidence >= least]
     left_out = counted(len(statements) - len(kept), "statement")
     notes.append(f"The counts leave out {left_out} with a confidence under {100 * least:g}%.")
     return kept
 
 
-def not_ignored(
-    statements: list[Statement], names: Sequence[str], notes: list[str]
-) -> list[Statement]:
+def not_ignored(statements: list[Mention], names: Sequence[str], notes: list[str]) -> list[Mention]:
     """A name is a topic or an aspect, in any of its spellings."""
     used = {name for each in statements for name in (each.topic, each.aspect) if name}
     keys = spelling_keys({*used, *names})
@@ -37,7 +35,7 @@ def not_ignored(
     return kept
 
 
-def withhold_rare_words(statements: list[Statement], notes: list[str]) -> None:
+def withhold_rare_words(statements: list[Mention], notes: list[str]) -> None:
     """A rare aspect or phrase is a quote, and may be somebody's name."""
     keys = spelling_keys({each.aspect for each in statements if each.aspect})
     aspects = reviews_by(statements, lambda each: [keys[each.aspect]] if each.aspect else [])

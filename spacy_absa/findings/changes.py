@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .statistics import contrast, real_differences
+from .significance import contrast, real_differences
 
 # A series needs this many reviews to be tested.
 MIN_REVIEWS = 6

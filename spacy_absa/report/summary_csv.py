@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files.formulas import guard
-from .costs import Cost
-from .rows import Row, ranked
-from .statistics import wilson
-from .summary import Summary
-from .wording import counted
+from ..findings.costs import Cost
+from ..findings.significance import wilson
+from ..findings.subjects import Subject, ranked
+from ..findings.summary import Summary
+from ..findings.wording import counted
 
 TOP = 5
 _WORDS, _INCLUDES = 5, 50
@@ -60,7 +60,7 @@ def brief(summary: Summary, costs: list[Cost]) -> str:
     return "\n".join([*lines, *_cost_lines(summary, costs)]) + "\n"
 
 
-def _top(rows: list[Row]) -> list[Row]:
+def _top(rows: list[Subject]) -> list[Subject]:
     return rows[:TOP] + [row for row in rows[TOP:] if row.is_general]
 
 

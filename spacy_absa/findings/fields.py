@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from .columns import date_columns
+from .by_column import date_columns
 from .dates import read_dates
-from .options import Options, named_column
 from .ratings import Ratings, rating_columns, read_ratings
 from .reviews import Reviews
+from .scope import Options, named_column
 from .wording import counted, one_line
 
 

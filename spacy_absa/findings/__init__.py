@@ -1,0 +1,1 @@
+"""From records to answers: problems, costs, changes and standouts. Numbers only."""
