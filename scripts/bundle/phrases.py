@@ -43,7 +43,7 @@ class Phrase(NamedTuple):
         doc = nlp.make_doc(self.text)
         whole, unknown = (0, len(doc)), [UNKNOWN] * len(doc)
         (sentence,) = to_sentences(doc, [whole])
-        target = Target(whole, whole, [], unknown, self.topics, self.meaning)
+        target = Target(whole, whole, [], unknown, self.topics, self.meaning, {})
         sentence.gold = Gold(unknown, unknown, unknown, [target], [])
         return sentence
 

@@ -21,6 +21,7 @@ class Target(NamedTuple):
     opinion_tags: list[int]
     topics: dict[str, float]  # a distribution; empty where nobody gave a topic
     meaning: np.ndarray | None
+    marks: dict[str, float]  # those of its clause that are known
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Gold:
     unnamed_tags: list[int]
     named: list[Target]
     unnamed: list[Target]
+    marks: dict[str, float] = field(default_factory=dict)  # the sentence's, where known
 
 
 @dataclass(eq=False)
@@ -45,6 +47,8 @@ class Sentence:
     offsets: np.ndarray  # (tokens, 2): each token's characters in the Doc
     aspects: list[Range] | None  # sorted; None asks the model to find them
     gold: Gold | None = None
+    follows: bool = False  # whether it goes on from the sentence before it in the batch
+    asked: str | None = None  # the side that a survey's question asks for
 
     def __len__(self) -> int:
         return self.end - self.start
@@ -63,6 +67,7 @@ class Verdict(NamedTuple):
     clause: Range | None = None  # None from a model that has not learned clauses
     topics: np.ndarray | None = None  # the probability of each of the model's topics
     meaning: np.ndarray | None = None
+    marks: dict[str, float] | None = None  # the probability of each of its clause's marks
 
 
 @dataclass
@@ -85,6 +90,8 @@ class Groups:
     docs: Sequence[Doc]
     groups: list[list[Sentence]]
     embeddings: bool
+    sentences: Sequence[Sentence] = ()  # the same, in the order of their texts
+    passage: int = 0  # how many pieces of a text to read at once; 0 for a sentence
 
 
 class Task(NamedTuple):
@@ -97,3 +104,4 @@ class Task(NamedTuple):
     statements: bool = False  # clauses, and verdicts that name no aspect
     topics: Sequence[str] = ()
     meanings: int = 0  # the width of the statements' vectors; 0 if they have none
+    requests: bool = False

@@ -31,6 +31,12 @@ def group_loss(heads: Heads, topics: list[str], group: list[Sentence], encoded: 
     placed = [pair for pair in named + unnamed if pair[1].topics or pair[1].meaning is not None]
     if heads.topics is not None and placed:
         loss = loss + _topic_loss(heads, topics, placed, encoded)
+    marked = [((row, 0, len(gold.tags)), gold.marks) for row, gold in enumerate(golds)]
+    marked += [((row, *target.clause), target.marks) for row, target in named + unnamed]
+    if heads.marks is not None:
+        marks = [[own.get(name, np.nan) for name in heads.mark_names] for _, own in marked]
+        ranges = Aspects.of([place for place, _ in marked], device)
+        loss = loss + heads.mark_loss(encoded, ranges, torch.tensor(marks, device=device).float())
     return loss
 
 

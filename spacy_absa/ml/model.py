@@ -9,6 +9,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..nn.heads import Heads
+from ..nn.marks import REQUEST
 from ..nn.types import Aspects, Classifier, Encoded, Sizes
 from .batch import Batch, Groups, Output, Sentence, Task
 from .bridge import TorchShim, device_of
@@ -53,6 +54,10 @@ def finds_statements(model: Model) -> bool:
     return heads_shim(model).settings.get("statements", False)
 
 
+def reads_passages(model: Model) -> bool:
+    return bool(heads_shim(model).settings.get("passage"))
+
+
 def reads_text(model: Model) -> bool:
     """Whether the model needs nothing from earlier pipes, and so can read a cleaned copy."""
     heads = heads_shim(model).module
@@ -77,6 +82,8 @@ def init(model: Model, X: Any, Y: Task) -> None:
         "topics": list(topics_of(model) if same_topics else Y.topics),
         "meanings": old.get("meanings", 0) if topics_of(model) else Y.meanings,
     }
+    if Y.requests and not old.get("marks"):
+        settings["marks"] = [REQUEST]
     shim.create(**old | settings)
     if old_heads is not None:
         stale = ("classifier.", "temperature") * (not same_labels)
@@ -136,7 +143,8 @@ def encode(
     heads: Heads = heads_shim(model).module
     groups = list(_by_length(batch.sentences, TRAINING_GROUP if is_train else PREDICTION_GROUP))
     for_topics = heads.topics is not None and model.layers[0].attrs.get("reads_text", False)
-    request = Groups(batch.docs, groups, heads.classifier.needs_embeddings or for_topics)
+    embeddings = heads.classifier.needs_embeddings or for_topics
+    request = Groups(batch.docs, groups, embeddings, batch.sentences, heads.passage)
     encodings, finish_encoder = model.layers[0](request, is_train)
 
     def with_parse(group: list[Sentence], encoded: Encoded) -> tuple[list[Sentence], Encoded]:

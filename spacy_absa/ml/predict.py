@@ -3,14 +3,21 @@
 from typing import Any
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from ..nn.clauses import Clause, to_clauses
 from ..nn.heads import Heads
+from ..nn.marks import SIDES
 from ..nn.tagging import to_ranges
 from ..nn.types import Aspects, Encoded
 from .batch import Range, Sentence, Verdict
 
 OPINION_THRESHOLD = 0.5
+# How hard an aspect is held back from a side that its sentence does not seem to take.
+SIDE_WEIGHT = 2.0
+# A sentence that is this likely to take a side gets a statement for it, if it has none.
+SURE_SIDE = 0.6
 
 Place = tuple[int, int, int]  # a sentence's row, and a range of its tokens
 
@@ -21,7 +28,8 @@ def predict_group(
     """Each sentence's verdicts on aspects, then those with none."""
     aspects = _aspects(heads, group, encoded, threshold)
     verdicts: list[list[Verdict]] = [[] for _ in group]
-    for (row, *_), verdict in zip(aspects, _judge(heads, encoded, aspects), strict=True):
+    sides = _sides(heads, group, encoded)
+    for (row, *_), verdict in zip(aspects, _judge(heads, encoded, aspects, sides), strict=True):
         verdicts[row].append(verdict)
     if heads.clauses is not None:
         mask = encoded.token_mask
@@ -38,9 +46,56 @@ def predict_group(
         for place, verdict in zip(unnamed, _judge(heads, encoded, unnamed), strict=True):
             # Doubt about the side is mostly a sign of a plain fact.
             row, chance = place[0], chances[place] * max(verdict.scores)
-            if chance >= threshold and not _repeats(verdict, verdicts[row]):
+            taken = sides is None or sides[row, np.argmax(verdict.scores)] >= 0
+            if chance >= threshold and taken and not _repeats(verdict, verdicts[row]):
                 verdicts[row].append(verdict._replace(named=False, clause=verdict.aspect))
+        if sides is not None:
+            _add_missing_sides(heads, group, encoded, clauses, sides, verdicts, threshold)
     return _described(heads, group, encoded, verdicts)
+
+
+def _sides(heads: Heads, group: list[Sentence], encoded: Encoded) -> Tensor | None:
+    """(B, L): the log odds that a sentence takes each side, and 0 for any other label."""
+    if heads.marks is None or not set(SIDES) <= set(heads.mark_names) & set(heads.labels):
+        return None
+    wholes = Aspects.of([(row, 0, len(s)) for row, s in enumerate(group)], encoded.states.device)
+    marks = heads.marks(encoded, wholes).float()
+    sides = marks.new_zeros(len(group), len(heads.labels))
+    for side in SIDES:
+        sides[:, heads.labels.index(side)] = marks[:, heads.mark_names.index(side)]
+    return sides
+
+
+def _add_missing_sides(
+    heads: Heads,
+    group: list[Sentence],
+    encoded: Encoded,
+    clauses: dict[int, list[Clause]],
+    sides: Tensor,
+    verdicts: list[list[Verdict]],
+    threshold: float,
+) -> None:
+    """The side goes to the clause that leans most its way, or else to the whole sentence."""
+    chances = sides.sigmoid()
+    missing = [
+        (row, side)
+        for row, side in (chances >= max(SURE_SIDE, threshold)).nonzero().tolist()
+        if group[row].aspects is None and all(np.argmax(v.scores) != side for v in verdicts[row])
+    ]
+    places = [
+        (row, start, end)
+        for row in sorted({row for row, _ in missing if encoded.token_mask[row].any()})
+        for start, end, *_ in clauses[row] or [(0, len(group[row]))]
+    ]
+    judged = list(zip(places, _judge(heads, encoded, places), strict=True))
+    for row, side in missing:
+        used = {v.clause for v in verdicts[row] if not v.named}
+        free = [v for place, v in judged if place[0] == row and v.aspect not in used]
+        if best := max(free, key=lambda verdict: verdict.scores[side], default=None):
+            chance = float(chances[row, side])
+            scores = [(1 - chance) * score for score in best.scores]
+            scores[side] += chance
+            verdicts[row].append(best._replace(scores=scores, named=False, clause=best.aspect))
 
 
 def _aspects(
@@ -58,15 +113,20 @@ def _aspects(
     return sorted(given + [tuple(place) for place in found if group[place[0]].aspects is None])
 
 
-def _judge(heads: Heads, encoded: Encoded, places: list[Place]) -> list[Verdict]:
+def _judge(
+    heads: Heads, encoded: Encoded, places: list[Place], sides: Tensor | None = None
+) -> list[Verdict]:
     if not places:
         return []
     aspects = Aspects.of(places, encoded.states.device)
     judgement, is_walk = heads.classifier(encoded, aspects), heads.classifier.evidence_is_walk
+    logits = judgement.logits.float()
+    if sides is not None:
+        logits = logits + SIDE_WEIGHT * sides[aspects.rows].clamp(max=0)
     verdicts = []
     for (_, start, end), scores, positions, weights in zip(
         places,
-        (judgement.logits.float() / heads.temperature).softmax(1).tolist(),
+        (logits / heads.temperature).softmax(1).tolist(),
         judgement.evidence.tolist(),
         judgement.weights.tolist(),
         strict=True,
@@ -122,10 +182,15 @@ def _described(
     clauses = Aspects.of([(row, *(v.clause or (0, len(group[row])))) for row, v in flat], device)
     opinions = iter(_opinions(heads, encoded, aspects))
     topics, meanings = map(iter, _topics(heads, encoded, aspects, clauses))
+    chances = [] if heads.marks is None else torch.sigmoid(heads.marks(encoded, clauses)).tolist()
+    marks = (dict(zip(heads.mark_names, own, strict=True)) for own in chances)
     return [
         [
             verdict._replace(
-                opinions=next(opinions), topics=next(topics, None), meaning=next(meanings, None)
+                opinions=next(opinions),
+                topics=next(topics, None),
+                meaning=next(meanings, None),
+                marks=next(marks, None),
             )
             for verdict in own
         ]

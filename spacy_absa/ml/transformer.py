@@ -20,6 +20,7 @@ from ..nn.bert import Bert, supports
 from ..nn.types import Aspects, Encoded
 from .batch import Groups, Sentence
 from .bridge import TorchShim, device_of, ignore_gradient, padded
+from .passages import HEADINGS, of_like_length, pack
 
 PAIRS_PER_CALL = 32
 # The most that a sentence can have, unless it is one huge token.
@@ -146,11 +147,34 @@ def forward(
             ]
         return torch.cat(states)
 
+    fast = _fast_encoder(shim) if int8 and not is_train and device.type == "cpu" else None
+
+    def states_of(passages: list[list[int]]) -> list[Tensor]:
+        if fast:
+            return list(map(torch.from_numpy, fast(passages)))
+        states: dict[int, Tensor] = {}
+        for some in of_like_length(passages):
+            with precision():
+                states.update(zip(some, encoder([passages[i] for i in some]), strict=True))
+        return [states[i] for i in range(len(passages))]
+
+    def encode_in_passages() -> Iterator[Encoded]:
+        encodings = encoder.tokenize([sentence.text for sentence in request.sentences])
+        headings = {side: encoder.tokenize([text])[0].ids for side, text in HEADINGS.items()}
+        pieces = [encoding.ids for encoding in encodings]
+        passages, places = pack(request.sentences, pieces, headings, request.passage)
+        states, index = states_of(passages), {s: i for i, s in enumerate(request.sentences)}
+        for group in request.groups:
+            own = [index[sentence] for sentence in group]
+            rows = [states[i][start:end] for i, start, end in (places[i] for i in own)]
+            windows = [[encodings[i]] for i in own]
+            yield finished(group, pad_sequence(rows, True), windows, [pieces[i] for i in own])
+
     def encode(group: list[Sentence]) -> Encoded:
         encodings = encoder.tokenize([sentence.text for sentence in group])
         windows = list(map(encoder.windows, encodings))
         pieces = [window.ids or [0] for own in windows for window in own]
-        if int8 and not is_train and device.type == "cpu" and (fast := _fast_encoder(shim)):
+        if fast:
             states = padded(fast(pieces), device)
         else:
             with precision():
@@ -159,13 +183,18 @@ def forward(
             rows = (row[: len(ids)] for row, ids in zip(states, pieces, strict=True))
             states = pad_sequence([torch.cat([next(rows) for _ in own]) for own in windows], True)
             pieces = [[piece for each in own for piece in each.ids] or [0] for own in windows]
+        return finished(group, states, windows, pieces)
+
+    def finished(
+        group: list[Sentence], states: Tensor, windows: list[list[Encoding]], pieces: list
+    ) -> Encoded:
         encoded = Encoded(states, _members(group, windows, device))
         encoded.pairs = partial(encode_pairs, group)
         if request.embeddings:
             encoded.embeddings = encoder.transformer.get_input_embeddings()(padded(pieces, device))
         return encoded
 
-    return map(encode, request.groups), ignore_gradient
+    return encode_in_passages() if request.passage else map(encode, request.groups), ignore_gradient
 
 
 def _fast_encoder(shim: TorchShim) -> Callable[[list[list[int]]], list[np.ndarray]] | None:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from .clauses import ClauseTagger
+from .marks import MarkHead
 from .tagging import OpinionTagger, Tagger, tag_loss
 from .topics import TopicHead
 from .types import Aspects, Classifier, Encoded, Sizes
@@ -18,6 +19,7 @@ CLAUSE_WEIGHT = 0.12
 UNNAMED_WEIGHT = 0.04
 TOPIC_WEIGHT = 0.4
 MEANING_WEIGHT = 2.5
+MARK_WEIGHT = 1.0
 
 
 class Heads(nn.Module):
@@ -34,14 +36,19 @@ class Heads(nn.Module):
         statements: bool = False,
         topics: Sequence[str] = (),
         meanings: int = 0,
+        marks: Sequence[str] = (),
+        passage: int = 0,
     ) -> None:
+        """`passage` is how many pieces of a text the encoder reads at once; 0 for a sentence."""
         super().__init__()
+        self.labels, self.mark_names, self.passage = labels, list(marks), passage
         sizes = Sizes(width, embedding_width, len(labels))
         self.finder = Tagger(width)
         self.classifier = make_classifier(sizes)
         self.opinions = OpinionTagger(width) if opinions else None
         self.clauses = ClauseTagger(width) if statements else None
         self.topics = TopicHead(sizes, len(topics), meanings) if topics else None
+        self.marks = MarkHead(width, len(marks)) if marks else None
         self.register_buffer("temperature", torch.ones(()))
 
     def finder_loss(self, encoded: Encoded, tags: Tensor) -> Tensor:
@@ -63,6 +70,13 @@ class Heads(nn.Module):
             return loss
         mask = encoded.token_mask[aspects.rows]
         return loss + OPINION_WEIGHT * tag_loss(self.opinions(encoded, aspects), opinion_tags, mask)
+
+    def mark_loss(self, encoded: Encoded, ranges: Aspects, marks: Tensor) -> Tensor:
+        """`marks` (N, marks) holds probabilities, and NaN where one is unknown."""
+        assert self.marks is not None
+        logits, known = self.marks(encoded, ranges), ~marks.isnan()
+        loss = binary_cross_entropy_with_logits(logits[known], marks[known], reduction="sum")
+        return MARK_WEIGHT * loss
 
     def topic_loss(
         self, encoded: Encoded, aspects: Aspects, clauses: Aspects, topics: Tensor, meanings: Tensor

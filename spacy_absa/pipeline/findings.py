@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..ml.batch import Range, Sentence, Verdict
+from ..nn.marks import REQUEST, VAGUE
 from ..text.english import LOOSE_ASPECT_EDGES, LOOSE_ENDS, LOOSE_STARTS
 from .groups import AnchoredSpans, covering, realign
 from .sentences import quotable
@@ -25,11 +26,20 @@ class Finding:
     is_walk: bool
     topic_scores: np.ndarray | None  # for each of the model's own topics
     meaning: np.ndarray | None
+    marks: dict[str, float]
     topic: str | None = None
 
     @property
     def polarity(self) -> str:
         return max(self.scores, key=self.scores.__getitem__)
+
+    @property
+    def request(self) -> bool:
+        return self.polarity == "negative" and self.marks.get(REQUEST, 0) >= 0.5
+
+    @property
+    def vague(self) -> bool:
+        return self.marks.get(VAGUE, 0) >= 0.5
 
 
 def to_finding(
@@ -64,6 +74,7 @@ def to_finding(
         is_walk=verdict.is_walk,
         topic_scores=verdict.topics,
         meaning=verdict.meaning,
+        marks=verdict.marks or {},
     )
 
 
@@ -85,8 +96,9 @@ def annotate(doc: Doc, findings: list[Finding], given: list[Span] | None) -> Non
         span = finding.aspect and covering(doc, *finding.aspect, finding.polarity)
         statement = statement_span(doc, finding.clause, span, finding.polarity, finding.topic)
         statements.append(statement)
+        marks = {REQUEST: 1.0} if finding.request else None
         if span is None:
-            set_details(statement, finding.scores, finding.opinions, named=False)
+            set_details(statement, finding.scores, finding.opinions, named=False, marks=marks)
             continue
         label = None
         if given is not None:
@@ -95,7 +107,7 @@ def annotate(doc: Doc, findings: list[Finding], given: list[Span] | None) -> Non
             label = given[i].label_ if given[i].label_ not in finding.scores else None
             label = label or details_of(span).get("label")
         details = finding.scores, finding.opinions, finding.evidence
-        set_details(span, *details, is_walk=finding.is_walk, label=label)
+        set_details(span, *details, is_walk=finding.is_walk, label=label, marks=marks)
         aspects.append(span)
     for key, spans in ((SPANS_KEY, aspects), (STATEMENTS_KEY, statements)):
         doc.spans[key] = AnchoredSpans(doc, key, sorted(spans, key=lambda s: (s.start, s.end)))

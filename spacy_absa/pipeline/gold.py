@@ -9,6 +9,7 @@ from spacy.util import logger
 from spacy.vocab import Vocab
 
 from ..ml.batch import Gold, Range, Sentence, Target, Task
+from ..nn.marks import REQUEST, SIDES
 from ..nn.tagging import OUTSIDE, UNKNOWN, to_tags
 from .groups import covering
 from .sentences import to_sentences
@@ -68,6 +69,7 @@ def read_task(examples: Iterable[Example], vocab: Vocab) -> Task:
         statements=not all(named for _, named in spans),
         topics=sorted(topics - {""}),
         meanings=max((len(v) for v in map(_meaning, details) if v is not None), default=0),
+        requests=any(each.get("marks", {}).get(REQUEST) for each in details),
     )
 
 
@@ -118,7 +120,14 @@ def gold_sentences(example: Example, labels: list[str]) -> list[Sentence]:
             known = all(clause is not None and _has_clause(span, True) for span, clause in own)
             known = known and (not own or all(_has_clause(span, False) for span in placed))
             _tag_clauses(gold, known, complete=UNKNOWN_KEY not in reference.spans)
+            _mark_sides(gold, labels)
     return sentences
+
+
+def _mark_sides(gold: Gold, labels: list[str]) -> None:
+    targets = gold.named + gold.unnamed
+    for side in (side for side in SIDES if side in labels):
+        gold.marks[side] = max((t.scores[labels.index(side)] for t in targets), default=0.0)
 
 
 def _tag_clauses(gold: Gold, clauses_known: bool, complete: bool) -> None:
@@ -178,6 +187,7 @@ def _target(
         opinion_tags=opinion_tags,
         topics=details.get("topic_scores", topic),
         meaning=_meaning(details),
+        marks=details.get("marks", {}),
     )
 
 

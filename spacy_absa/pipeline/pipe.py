@@ -19,7 +19,7 @@ from ..ml.batch import NO_TOPIC, Batch, Range
 from ..ml.bridge import guard_forks
 from ..ml.bundle import follow_language
 from ..ml.meanings import has_meanings, joined
-from ..ml.model import finds_statements, labels_of, reads_text, topics_of
+from ..ml.model import finds_statements, labels_of, reads_passages, reads_text, topics_of
 from ..nn.tagging import MIN_THRESHOLD
 from ..text.topics import Topics, check_topics
 from . import reader, records, scorer  # noqa: F401 (register the reader and the extensions)
@@ -47,7 +47,7 @@ def make_sentence_spans() -> Callable:
         *(
             f"{owner}._.{name}"
             for owner in ("doc", "span")
-            for name in ("aspect_polarities", "statements", "topic_polarities")
+            for name in ("aspect_polarities", "statements", "topic_polarities", "overall_polarity")
         ),
     ],
     default_config={
@@ -181,17 +181,26 @@ class AspectSentiment(TrainablePipe):
         return copies
 
     def judge(
-        self, docs: Sequence[Doc], aspects: Sequence[list[Range] | None]
+        self,
+        docs: Sequence[Doc],
+        aspects: Sequence[list[Range] | None],
+        asked: Sequence[str | None] | None = None,
     ) -> list[list[Finding]]:
-        """Each Doc's findings: one for each given range of characters, or for None all it has."""
+        """Each Doc's findings: one for each given range of characters, or for None all it has.
+
+        `asked` has the side that each Doc's survey question asks for, if any.
+        """
         readings = [self._reading(doc, given) for doc, given in zip(docs, aspects, strict=True)]
         tokens: list[Any] = [
             given and [reading.tokens(*words) for words in given]
             for reading, given in zip(readings, aspects, strict=True)
         ]
+        in_context = reads_passages(self.model)
         by_doc = [
-            [sentence for sentence in to_sentences(reading.doc, given) if sentence.aspects != []]
-            for reading, given in zip(readings, tokens, strict=True)
+            [s for s in to_sentences(reading.doc, given, side) if s.aspects != [] or in_context]
+            for reading, given, side in zip(
+                readings, tokens, asked or [None] * len(docs), strict=True
+            )
         ]
         sentences = [sentence for own in by_doc for sentence in own]
         batch = Batch([reading.doc for reading in readings], sentences, self.threshold)

@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 
 from spacy.tokens import Doc, Span, Token
 
+from ..nn.marks import REQUEST
+from ..text import overall
 from .groups import covering, spans_within
 from .sentences import sentence_around
 from .stored import (
@@ -65,6 +67,7 @@ class Statement(_Record):
     scores: dict[str, float] = field(hash=False)
     opinions: tuple[Span, ...]
     topic: str | None
+    request: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON. Offsets count characters in the text as given."""
@@ -74,6 +77,7 @@ class Statement(_Record):
             "aspect": aspect,
             **_verdict_dict(self),
             "topic": self.topic,
+            "request": self.request,
         }
 
 
@@ -127,8 +131,15 @@ def _statement(aspect: Span | None, clause: Span | None) -> Statement:
         )
     span, topic = covering(clause.doc, clause.start_char, clause.end_char), clause.id_ or None
     if aspect is None:
-        return Statement(span, None, **_verdict(clause, named=False), topic=topic)
-    return Statement(span, _aspect_span(aspect), **_verdict(aspect), topic=topic)
+        verdict = _verdict(clause, named=False)
+        return Statement(span, None, **verdict, topic=topic, request=_asks(clause, named=False))
+    verdict = _verdict(aspect)
+    return Statement(span, _aspect_span(aspect), **verdict, topic=topic, request=_asks(aspect))
+
+
+def _asks(stored: Span, named: bool = True) -> bool:
+    marks = details_of(stored, named).get("marks", {})
+    return stored.label_ == "negative" and marks.get(REQUEST, 0) >= 0.5
 
 
 def _stored(part: Doc | Span, key: str, reach: int = 0) -> list[Span]:
@@ -169,6 +180,10 @@ def topic_polarities(part: Doc | Span) -> dict[str, str]:
     return {topic: "mixed" if len(own) > 1 else own.pop() for topic, own in sides.items()}
 
 
-for _getter in (aspect_polarities, statements, topic_polarities):
+def overall_polarity(part: Doc | Span) -> str | None:
+    return overall.overall_polarity(each.to_dict() for each in statements(part))
+
+
+for _getter in (aspect_polarities, statements, topic_polarities, overall_polarity):
     Doc.set_extension(_getter.__name__, getter=_getter, force=True)
     Span.set_extension(_getter.__name__, getter=_getter, force=True)

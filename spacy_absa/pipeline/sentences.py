@@ -44,7 +44,9 @@ def sentence_spans(docs: list[Doc]) -> list[list[Span]]:
     return [[doc[start:end] for start, end in split(doc)] for doc in docs]
 
 
-def to_sentences(doc: Doc, aspects: Iterable[Range] | None) -> list[Sentence]:
+def to_sentences(
+    doc: Doc, aspects: Iterable[Range] | None, asked: str | None = None
+) -> list[Sentence]:
     """Split a Doc and share out the given aspects, which are token ranges of the Doc."""
     # Last first, so that each sentence pops its own.
     waiting = None if aspects is None else sorted(set(aspects), reverse=True)
@@ -58,7 +60,9 @@ def to_sentences(doc: Doc, aspects: Iterable[Range] | None) -> list[Sentence]:
             own.append((first - start, last - start))
         sentence_text = text[offsets[start, 0] : offsets[end - 1, 1]]
         given = None if waiting is None else own
-        sentences.append(Sentence(doc, start, end, sentence_text, offsets[start:end], given))
+        sentence = Sentence(doc, start, end, sentence_text, offsets[start:end], given)
+        sentence.follows, sentence.asked = start > 0, asked
+        sentences.append(sentence)
     return sentences
 
 

@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
+from ...nn.marks import REQUEST, VAGUE
 from ...pipeline.groups import covering
 from ...pipeline.scorer import CATEGORIES_KEY
 from ...pipeline.stored import (
@@ -68,7 +69,9 @@ def to_doc(nlp: Language, labelled: LabelledText) -> Doc:
 
 
 def _set_details(span: Span, label: Label, named: bool) -> None:
+    marks = {REQUEST: label.request, VAGUE: None if label.gist is None else not label.gist}
     others: dict[str, Any] = {
+        "marks": {name: float(value) for name, value in marks.items() if value is not None},
         "no_clause": label.clause is None and bool(label.topic or not named),
         "topic_scores": label.topic_scores,
         "meaning": label.meaning,
@@ -128,6 +131,8 @@ def _label(span: Span, clause: Span | None, named: bool = True, findable: bool =
     opinions = known_opinions(span, named)
     ranges = None if opinions is None else tuple(opinions)
     label = Label(span.start_char, span.end_char, span.label_, ranges, findable)
+    if (request := details_of(span, named).get("marks", {}).get(REQUEST)) is not None:
+        label = replace(label, request=request >= 0.5)
     if clause is None:
         return label
     known = not details_of(span, named).get("no_clause")

@@ -29,6 +29,8 @@ class Label:
     topic: str | None = None  # None where the source gives none; "none" where none fits
     topic_scores: dict[str, float] | None = None  # a teacher model's probabilities
     meaning: bytes | None = field(default=None, repr=False)  # a teacher's vector, in float16
+    request: bool | None = None  # None where the source does not say
+    gist: str | None = None  # what exactly it says, in a few words; empty for nothing specific
 
     @property
     def ranges(self) -> tuple[Range, ...]:
