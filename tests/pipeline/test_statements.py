@@ -55,6 +55,7 @@ def test_a_statement_is_immutable_and_gives_plain_json(bundled):
         "scores": first.scores,
         "opinions": [{"text": "Lovely", "start": 0, "end": 6}],
         "topic": "Look and design",
+        "request": False,
     }
     with pytest.raises(dataclasses.FrozenInstanceError):
         first.topic = None
