@@ -4,7 +4,7 @@ import csv
 import io
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from spacy_absa.files.table import open_table
+from spacy_absa.files.formats import open_table
 
 TEXTS = [
     "The shower was cold every morning.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from ..files.text import read_text
+from ..files.decoding import read_text
 from ..text.topics import Topics, check_topics, parse_topics
 from .answers import Side
 from .extract import extract

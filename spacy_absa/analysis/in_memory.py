@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..files.decoding import SURROGATE
 from ..files.rows import Row, Table
-from ..files.text import SURROGATE
 
 _ACCEPTED = "Give a file's path, a pandas or Polars frame, or a list of texts or of dicts."
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..files.text import SURROGATE
+from ..files.decoding import SURROGATE
 from ..text.edits import Cleaned
 from ..text.english import ORIGINAL, TRANSLATED
 from ..text.language import foreign_language

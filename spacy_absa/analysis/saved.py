@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from ..files.text import SURROGATE, detect_encoding, open_text
+from ..files.decoding import SURROGATE, detect_encoding, open_text
 from ..files.values import as_json
 from ..text.sentences import Sentences
 from .schema import Aspect, Record, Statement, Words

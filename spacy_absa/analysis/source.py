@@ -13,9 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ..files.formats import open_table
 from ..files.nesting import unnest
 from ..files.rows import Row, Table
-from ..files.table import open_table
 from ..files.targets import STANDARD_STREAM
 from ..files.values import as_json
 from ..text.english import SIDE_NAMES, TEXT_NAMES

@@ -8,9 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from .decoding import MAX_LINE, read_lines, too_long
 from .headers import Cells
 from .rows import MAX_COLUMNS, check_width
-from .text import MAX_LINE, read_lines, too_long
 
 SEP_LINE = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
 # The lines after a stray quote are read again. This keeps that from taking quadratic time.

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from .csv_cells import SEP_LINE, csv_cells
+from .decoding import open_text, read_lines
 from .grid import grid_table
 from .headers import find_header, top_rows
 from .rows import MAX_COLUMNS, NO_TABLE, Row, Table, check_width
-from .text import open_text, read_lines
 
 _SEPARATORS = "\t,;|"
 # Quotes still count in a table of one column, so it is read with a separator that no text has.

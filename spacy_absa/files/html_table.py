@@ -9,10 +9,10 @@ from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any
 
+from .decoding import MAX_LINE, open_text, too_long
 from .headers import Cells
 from .rows import Table, check_width
 from .sheets import choose_sheet
-from .text import MAX_LINE, open_text, too_long
 
 # Each costs a pass over the page, so only the largest are looked at.
 _MAX_TABLES = 20

@@ -9,13 +9,13 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+from .decoding import open_text, read_lines
 from .grid import grid_table
 from .headers import Cells
 from .json_layout import Layout, find_layouts
 from .json_stream import JsonStream, decode
 from .nesting import columns_of, with_key
 from .rows import Row, Table, listed, unique_names
-from .text import open_text, read_lines
 
 _SPANS_LINES = re.compile(r"\s*(\[|\{[^\r\n]*[\[{] *[\r\n]|\{ *[\r\n])")
 

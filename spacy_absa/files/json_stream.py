@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from .decoding import MAX_LINE, too_long
 from .rows import SAMPLE_ROWS
-from .text import MAX_LINE, too_long
 
 MAX_DEPTH = 100
 _TOO_DEEP = f"JSON nested deeper than the limit of {MAX_DEPTH} levels"

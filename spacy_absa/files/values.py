@@ -6,7 +6,7 @@ from base64 import b64encode
 from datetime import date, datetime, time
 from typing import Any, Literal
 
-from .text import SURROGATE
+from .decoding import SURROGATE
 
 Kind = Literal["bool", "int", "big int", "float", "date", "local time", "zoned time", "text"]
 

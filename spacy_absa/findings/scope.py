@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.columns import find_column
-from ..files.text import read_text
+from ..files.decoding import read_text
 from ..text.topics import Topics, check_topics, parse_topics
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..files.decoding import detect_encoding, read_text
 from ..files.targets import check_apart, check_output
-from ..files.text import detect_encoding, read_text
 from ..files.writers import TABLE_WRITERS, check_fits_cell
 from ..text.topics import parse_topics
 from .corpus.options import ReadOptions

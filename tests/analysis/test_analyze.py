@@ -17,7 +17,7 @@ import pytest
 from spacy_absa.analysis import extractor, jobs
 from spacy_absa.analysis.extractor import Extractor
 from spacy_absa.cli import main
-from spacy_absa.files.table import open_table
+from spacy_absa.files.formats import open_table
 from spacy_absa.nn.tagging import MIN_THRESHOLD
 from spacy_absa.pipeline.loading import load_pipeline
 

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import spacy_absa
-from spacy_absa.files.table import open_table
+from spacy_absa.files.formats import open_table
 
 TEXT = "The food was delicious but the service was terrible."
 BED = "The bed was awful."

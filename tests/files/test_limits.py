@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 from table_samples import as_csv, as_zip, opened, records
 
-from spacy_absa.files import csv_cells, text
+from spacy_absa.files import csv_cells, decoding
 from spacy_absa.files.json_stream import MAX_DEPTH
 from spacy_absa.files.rows import MAX_COLUMNS
 
@@ -33,7 +33,7 @@ def test_one_deep_line_among_others_is_a_broken_row(save):
     [("a.csv.gz", b"id,text\n1,"), ("a.json", b'[{"text": "'), ("a.xls", b"<table><tr><td>")],
 )
 def test_a_huge_packed_line_is_refused_before_it_is_read_whole(save, name, start):
-    content = start + b"a" * 6 * text.MAX_LINE
+    content = start + b"a" * 6 * decoding.MAX_LINE
     is_gzip = name.endswith(".gz")
     path = save(gzip.compress(content, 1), name) if is_gzip else save(as_zip({name: content}))
     tracemalloc.start()

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_absa.files.formats import open_table
 from spacy_absa.files.formulas import guard, unguard
-from spacy_absa.files.table import open_table
 from spacy_absa.files.values import kind_of
 from spacy_absa.files.writers import TABLE_WRITERS, OutputTable
 

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_absa.cli import app
-from spacy_absa.files.table import open_table
+from spacy_absa.files.formats import open_table
 from spacy_absa.files.writers import TABLE_WRITERS
 from spacy_absa.pipeline.scorer import score_polarity
 from spacy_absa.training.corpus.read import read_corpus

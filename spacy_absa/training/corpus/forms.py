@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ...files.decoding import detect_encoding, read_text
+from ...files.formats import open_table
 from ...files.packed import open_bytes
 from ...files.rows import is_blank
-from ...files.table import open_table
-from ...files.text import detect_encoding, read_text
 from . import columns as names
 from .columns import Record, as_list, choose, usual
 from .jsonl import read_span_lists, read_statements

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from .decoding import NOT_TEXT, SURROGATE, detect_encoding, open_text
 from .delimited import read_delimited
 from .html_table import read_html
 from .json_rows import read_json
@@ -13,7 +14,6 @@ from .nesting import unnest
 from .packed import ZIP, unpack
 from .parquet import read_parquet
 from .rows import Row, Table
-from .text import NOT_TEXT, SURROGATE, detect_encoding, open_text
 from .values import encodable_name
 
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
