@@ -4,8 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .analysis.api import analyze
-    from .analysis.results import Results, read_results
+    from .api import Results, analyze, read_results
     from .pipeline.records import AspectPolarity, Statement
     from .pipeline.render import render
 
@@ -13,10 +12,10 @@ __all__ = ["AspectPolarity", "Results", "Statement", "analyze", "read_results", 
 
 _HOMES = {
     "AspectPolarity": ".pipeline.records",
-    "Results": ".analysis.results",
+    "Results": ".api",
     "Statement": ".pipeline.records",
-    "analyze": ".analysis.api",
-    "read_results": ".analysis.results",
+    "analyze": ".api",
+    "read_results": ".api",
     "render": ".pipeline.render",
 }
 

@@ -12,8 +12,8 @@ from uuid import uuid4
 from zipfile import ZipFile
 
 from .analysis.extract import check_length, extract
-from .analysis.extractor import GivenTopics, Loaded, load_topics
 from .analysis.jobs import BATCH_REVIEWS
+from .analysis.judge import GivenTopics, Loaded, load_topics
 from .analysis.schema import Findings
 from .text.topics import Topics
 

@@ -15,16 +15,18 @@ MAY_IMPORT = {
     "errors": set(),
     "text": {"errors"},
     "files": {"errors"},
+    "upgrade": {"text"},
     "nn": set(),
     "ml": {"nn"},
     "heads": {"nn", "ml"},
     "pipeline": {"text", "nn", "ml"},
     "training": BASE | {"ml", "pipeline"},
-    "analysis": BASE | {"pipeline"},
+    "analysis": BASE | {"pipeline", "upgrade"},
     "findings": BASE | {"ml", "pipeline", "analysis"},
     "report": BASE | {"analysis", "findings"},
+    "api": BASE | {"analysis", "findings", "report"},
     "spark": BASE | {"pipeline", "analysis"},
-    "cli": BASE | {"pipeline", "training", "analysis", "findings", "report"},
+    "cli": BASE | {"pipeline", "training", "analysis", "findings", "report", "api"},
 }
 MODULES = [path for path in PACKAGE.rglob("*.py") if not path.match("spacy_absa/__*__.py")]
 
@@ -51,8 +53,7 @@ def test_imports_point_one_way():
         if name.startswith("spacy_absa.")
         and name.split(".")[1] not in MAY_IMPORT[layer(path)] | {layer(path)}
     }
-    # `Results.report` is the one way back, for the user's convenience.
-    assert backwards == {("analysis/results.py", "report")}
+    assert not backwards
 
 
 @pytest.mark.parametrize("folder", ["nn", "text", "files"])

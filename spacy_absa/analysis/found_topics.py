@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..pipeline.topics import finding_vectors, saved_quotes
-from .api import analyze
-from .results import Say
+from .judge import Judge
+from .run import Say, to_records
 from .saved import read_records
 from .schema import Record, is_flagged
 from .source import open_source
@@ -91,12 +91,8 @@ def _records(
         sample, count = _sample(written, SAMPLE_REVIEWS, randomness)
     if not sample:
         return [], 1
-    keywords = {None: "text_column", "negative": "complaints_column", "positive": "praise_column"}
-    rows = [{keywords[review.side]: review.text} for review in sample]
-    columns: dict[str, Any] = {keyword: keyword for row in rows for keyword in row}
     say(f"Judging {len(sample):,} of {count:,} reviews.")
-    results = analyze(rows, model=model, guess_sides=False, say=lambda _: None, **columns)
-    return results, count / len(sample)
+    return to_records(sample, Judge(model)), count / len(sample)
 
 
 def _holds_results(path: Path) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from ..files.values import Kind, as_text
 from .in_memory import is_pandas
 from .schema import Record
-from .table import Layout, to_table
+from .statement_table import Layout, to_table
 
 # Kinds of value that one type of column can hold, with its name in pandas and in Polars.
 _TYPES: list[tuple[set[Kind], str | None, str]] = [

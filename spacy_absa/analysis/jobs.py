@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
 
 from .answers import Side
-from .extractor import Extractor
+from .judge import Judge
 from .schema import Findings
 from .source import Review
 
@@ -51,9 +51,7 @@ def threads_per_job(jobs: int) -> int:
     return max(1, min(share, int(asked)) if asked.isdecimal() else share)
 
 
-def judge(
-    reviews: Iterable[Review], extract: Extractor, jobs: int
-) -> Generator[Judged, None, None]:
+def judge(reviews: Iterable[Review], extract: Judge, jobs: int) -> Generator[Judged, None, None]:
     if jobs == 1:
         for batch in _batches(reviews):
             yield _paired(batch, extract(*_asked(batch)))

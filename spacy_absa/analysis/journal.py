@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ..files.targets import draft_path, journal_paths
+from ..files.replacing import replacing
+from ..files.targets import journal_paths
 
 
 class Journal:
@@ -83,19 +84,6 @@ def open_journal(target: Path) -> Iterator[Journal]:
                 file.close()
                 path.unlink()
                 settings.unlink(missing_ok=True)
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A path to write, which takes the place of `target` only once it is whole."""
-    draft = draft_path(target)
-    try:
-        yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _row_of(line: bytes) -> int | None:

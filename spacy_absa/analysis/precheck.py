@@ -8,7 +8,7 @@ from .extract import check_length
 from .languages import foreign_warning
 from .readable import language_of
 from .source import Source
-from .table import Layout
+from .statement_table import Layout
 
 _NAMED_PROBLEMS = 10
 

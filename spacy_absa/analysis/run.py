@@ -1,7 +1,7 @@
 """A run from a source of reviews to lines of results, in a stream or in a journal."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -9,14 +9,16 @@ from typing import IO
 
 from tqdm import tqdm
 
-from .extractor import Extractor
 from .jobs import judge
 from .journal import Journal
+from .judge import Judge
 from .languages import is_multilingual
 from .readable import language_of
 from .saved import to_line
 from .schema import Findings, Record
 from .source import Review, Source
+
+Say = Callable[[str], None]
 
 # Seconds between updates of the progress in a log file, which keeps them all.
 _LOG_INTERVAL = 10
@@ -35,11 +37,17 @@ def to_record(review: Review, findings: Findings, multilingual: bool = False) ->
     return record
 
 
+def to_records(reviews: Iterable[Review], model: Judge) -> Iterator[Record]:
+    multilingual = is_multilingual(model.model)
+    for batch in judge(reviews, model, 1):
+        yield from (to_record(*judged, multilingual) for judged in batch)
+
+
 @dataclass(frozen=True)
 class Run:
     source: Source
     total: int
-    extractor: Extractor
+    extractor: Judge
     jobs: int
     say: Callable[[str], None]
     shows_progress: bool

@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from ..files.decoding import SURROGATE, detect_encoding, open_text
 from ..files.values import as_json
-from ..text.sentences import Sentences
-from .schema import Aspect, Record, Statement, Words
+from ..upgrade import upgrade_record
+from .schema import Record, Words
 
 # Some readers end a line at the first three, and UTF-8 has no bytes for a surrogate.
 _ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
@@ -68,8 +68,7 @@ def _completed(saved: dict[str, Any], row: int) -> Record:
         _typed(saved.get(key), str | None)
     for aspect in saved["aspects"]:
         _complete_verdict(aspect, text)
-    if "statements" not in saved:
-        saved["statements"] = _statements_of(saved["aspects"], text)
+    upgrade_record(saved)
     for statement in saved["statements"]:
         _complete_verdict(statement, text)
         _typed(statement.setdefault("topic", None), str | None)
@@ -97,28 +96,6 @@ def _check_words(words: dict[str, Any], text: str) -> None:
     start, end = words["start"], words["end"]
     if not 0 <= start < end <= len(text) or text[start:end] != words["text"]:
         raise ValueError(f"{words['text']!r} is not at characters {start} to {end} of its text")
-
-
-def _statements_of(aspects: list[Aspect], text: str) -> list[Statement]:
-    """Results from before there were statements have one for each aspect: its sentence."""
-    statements: list[Statement] = []
-    sentences = Sentences(text if aspects else "")
-    for aspect in aspects:
-        start, end = sentences.around(*reach(aspect, *aspect["opinions"]))
-        statements.append(
-            {
-                "text": text[start:end],
-                "start": start,
-                "end": end,
-                "aspect": {"text": aspect["text"], "start": aspect["start"], "end": aspect["end"]},
-                "polarity": aspect["polarity"],
-                "confidence": aspect["confidence"],
-                "scores": aspect["scores"],
-                "opinions": aspect["opinions"],
-                "topic": None,
-            }
-        )
-    return statements
 
 
 def reach(*spans: Words) -> tuple[int, int]:

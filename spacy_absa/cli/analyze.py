@@ -97,7 +97,7 @@ def analyze(
     csv: SummaryCsv = None,
 ) -> None:
     """Find what each review in a file praises and complains about."""
-    from ..analysis import api
+    from .. import api
     from ..files.targets import STANDARD_STREAM
 
     if report and not output:

@@ -83,7 +83,7 @@ def report(
     csv: SummaryCsv = None,
 ) -> None:
     """Turn saved results into one HTML page of top complaints, praise and trends."""
-    from ..analysis.results import Results
+    from ..api import Results
 
     if results.suffix == ".partial":
         raise ValueError(f"{results} is an unfinished run. Finish it with analyze --resume.")

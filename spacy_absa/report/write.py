@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..analysis.journal import replacing
 from ..analysis.schema import Record
+from ..files.replacing import replacing
 from ..findings.evidence import Evidence
 from ..findings.scope import Options, check_report_options
 from ..findings.summary import summarise

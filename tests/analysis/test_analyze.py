@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_absa.analysis import extractor, jobs
-from spacy_absa.analysis.extractor import Extractor
+from spacy_absa.analysis import jobs, judge
+from spacy_absa.analysis.judge import Judge
 from spacy_absa.cli import main
 from spacy_absa.files.formats import open_table
 from spacy_absa.nn.tagging import MIN_THRESHOLD
@@ -69,7 +69,7 @@ def analyze(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def stopped(analyze, monkeypatch):
     """Runs a command line, and presses Ctrl-C after its first two rows."""
-    extract = Extractor.__call__
+    extract = Judge.__call__
 
     def stopped(arguments):
         def extract_until_last_row(self, texts, sides):
@@ -79,7 +79,7 @@ def stopped(analyze, monkeypatch):
 
         with monkeypatch.context() as patch:
             patch.setattr(jobs, "BATCH_REVIEWS", 2)
-            patch.setattr(Extractor, "__call__", extract_until_last_row)
+            patch.setattr(Judge, "__call__", extract_until_last_row)
             assert "2 rows are saved" in analyze(arguments, ends=130).err
 
     return stopped
@@ -145,7 +145,7 @@ def test_a_broken_row_is_named_and_kept(analyze):
 
 
 def test_a_higher_threshold_finds_fewer_aspects(analyze):
-    assert extractor.MIN_THRESHOLD == MIN_THRESHOLD
+    assert judge.MIN_THRESHOLD == MIN_THRESHOLD
     assert len(parsed(analyze("in.csv --threshold 1").out)[0]["aspects"]) < len(VERDICTS)
 
 
@@ -296,7 +296,7 @@ def test_when_only_the_report_fails_nothing_is_judged_again(analyze, monkeypatch
     with room_for(10_000):
         analyze(command, ends="3 rows are saved")
     assert not output or "terrible" in Path(output.split()[1]).read_text("utf-8")
-    monkeypatch.delattr(Extractor, "__call__")
+    monkeypatch.delattr(Judge, "__call__")
     analyze(f"{command} --by shop --resume")
     assert files() == ["in.csv", *output.split()[1:], "report.html"]
 
@@ -343,13 +343,13 @@ def test_a_run_without_resume_starts_again(analyze, stopped):
 
 
 def test_an_input_that_changes_during_the_run_gives_no_results(analyze, monkeypatch):
-    extract = Extractor.__call__
+    extract = Judge.__call__
 
     def extract_while_edited(self, texts, sides):
         save(ROWS[:2])
         return extract(self, texts, sides)
 
-    monkeypatch.setattr(Extractor, "__call__", extract_while_edited)
+    monkeypatch.setattr(Judge, "__call__", extract_while_edited)
     analyze("in.csv -o out.jsonl", ends="changed during the run")
     assert files() == ["in.csv"]
 

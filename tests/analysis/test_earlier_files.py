@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import spacy_absa
-from spacy_absa.analysis import extractor
+from spacy_absa.analysis import judge
 
 SAVED = Path(__file__).parent.parent / "data/v1"
 
@@ -55,7 +55,7 @@ def test_an_unfinished_run_resumes_only_with_its_own_model(tmp_path, monkeypatch
 
     # As with a user's own model, which is still the same.
     digest = json.loads(Path(f"{output}.partial.settings").read_text())["the model"]
-    monkeypatch.setattr(extractor, "model_digest", lambda model: digest)
+    monkeypatch.setattr(judge, "model_digest", lambda model: digest)
     spacy_absa.analyze(SAVED / "reviews.csv", output=output, resume=True)
     lines = list(map(json.loads, output.read_text().splitlines()))
     assert lines[:2] == list(spacy_absa.read_results(SAVED / "results.jsonl"))[:2]

@@ -1,6 +1,7 @@
 import pytest
 
-from spacy_absa.analysis.journal import open_journal, replacing
+from spacy_absa.analysis.journal import open_journal
+from spacy_absa.files.replacing import replacing
 
 
 def test_a_journal_cut_at_any_byte_resumes_after_its_last_whole_line(tmp_path):

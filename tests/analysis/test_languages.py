@@ -1,7 +1,8 @@
 import pytest
 
 import spacy_absa
-from spacy_absa.analysis import api, fingerprint, run
+from spacy_absa import api
+from spacy_absa.analysis import fingerprint, run
 from spacy_absa.analysis.languages import is_multilingual
 from spacy_absa.analysis.readable import language_of
 from spacy_absa.analysis.schema import is_flagged

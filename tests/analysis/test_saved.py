@@ -8,7 +8,7 @@ from spacy_absa.analysis.run import to_record
 from spacy_absa.analysis.saved import read_records, to_line
 from spacy_absa.analysis.schema import Record, Statement
 from spacy_absa.analysis.source import Review
-from spacy_absa.analysis.table import Layout, to_table
+from spacy_absa.analysis.statement_table import Layout, to_table
 
 TEXT = "<p>We met Dr. Lee.</p><p>The soup? Cold. Nice view!</p>"
 

@@ -54,7 +54,7 @@ class Loaded:
 
 
 @dataclass(frozen=True)
-class Extractor:
+class Judge:
     model: str = "default"
     threshold: float | None = None
     topics: Topics | None = None

@@ -7,11 +7,11 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+from ..files.replacing import replacing
 from ..files.values import Kind, kind_of
 from ..files.writers import TABLE_WRITERS, OutputTable
 from ..text.markup import strip_markup
 from ..text.sentences import Sentences
-from .journal import replacing
 from .saved import reach
 from .schema import Record, Statement
 
