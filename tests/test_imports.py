@@ -20,7 +20,7 @@ MAY_IMPORT = {
     "ml": {"nn"},
     "heads": {"nn", "ml"},
     "pipeline": {"text", "nn", "ml"},
-    "training": BASE | {"ml", "pipeline"},
+    "training": BASE | {"nn", "ml", "pipeline"},
     "analysis": BASE | {"pipeline", "upgrade"},
     "findings": BASE | {"ml", "pipeline", "analysis"},
     "report": BASE | {"analysis", "findings"},
