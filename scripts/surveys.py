@@ -10,7 +10,7 @@ from spacy_absa.analysis.answers import is_non_answer
 from spacy_absa.analysis.columns import side_of
 from spacy_absa.analysis.schema import Record
 
-from .bundle.pool import is_scored, patients_answers
+from .bundle.reviews import is_scored, rows_of
 
 # The set's labels run from 1, the best, to 5.
 SIDES = {"1": "positive", "2": "positive", "4": "negative", "5": "negative"}
@@ -40,7 +40,7 @@ def main(
     """A table of the share of answers, labelled good or bad, that fall on the right side."""
     labelled = [
         row
-        for row in patients_answers()
+        for row in rows_of("nhs_fft/comments.csv")
         if row["Comment sentiment"] in SIDES
         and side_of(row["FFT question"])
         and is_scored(row["FFT answer"]) != tuning

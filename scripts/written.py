@@ -15,7 +15,7 @@ MIN_ALIKE = 100
 
 def written() -> dict[str, list[LabelledText]]:
     """The model-written corpus, by file."""
-    paths = sorted([*ASSETS.glob("starter/*.txt"), *ASSETS.glob("more/*.txt")])
+    paths = sorted([*ASSETS.glob("starter/*.txt"), *ASSETS.glob("written/aspects/*.txt")])
     return {f"{path.parent.name}/{path.stem}": read_corpus(path).texts for path in paths}
 
 

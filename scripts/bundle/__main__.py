@@ -11,8 +11,21 @@ from spacy_absa.ml.bundle import DEFAULT, SENTRL, save_bundle, save_classifier, 
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
-from . import distil, labelled, languages, multilingual, scores, sentrl, sides, student, teacher
-from .calibrate import calibrate
+from . import (
+    counting,
+    distil,
+    labelled,
+    languages,
+    multilingual,
+    scores,
+    sentrl,
+    sides,
+    student,
+    teacher,
+    trials,
+)
+from .calibrate import calibrate, calibrate_sides
+from .fit import FOLDER
 from .scoring_sets import CATEGORISED, DEV_SETS, categorised, dev_texts
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -20,21 +33,27 @@ app.command("teacher")(teacher.train_teacher)
 app.command("warm-up")(student.warm_up)
 app.command("student")(student.train_student)
 app.command("multilingual")(multilingual.train_multilingual)
+app.command("compare-heads")(trials.compare_heads)
 app.command("sentrl")(sentrl.train_sentrl)
 
 
 @app.command("distil")
 def label_with_teacher() -> None:
-    """Have the teacher label the real sentences that assets/teacher lacks."""
-    distil.label_sentences(load_pipeline("accurate"))
+    """Have the teacher label the reviews on which the student is least sure."""
+    distil.label_reviews(load_pipeline("accurate"), spacy.load(FOLDER / "warm"))
 
 
 @app.command()
 def export(model: str = DEFAULT) -> None:
     """Calibrate a model on the dev data and write it into the package."""
-    nlp = spacy.load(student.FOLDER / "student") if model == DEFAULT else load_pipeline(model)
+    nlp = spacy.load(FOLDER / "student") if model == DEFAULT else load_pipeline(model)
+    if model != SENTRL:  # It has the sides of the default model.
+        offsets = calibrate_sides(nlp, labelled.whole_reviews("dev"))
+        print("Offset of complaints: {:.2f}. Of praise: {:.2f}.".format(*offsets))
     size = None if model in (DEFAULT, SENTRL) else 700  # the others are slower
-    dev = [text for name in DEV_SETS for text in dev_texts(name, size)] + labelled.real(dev=True)
+    dev = [text for name in DEV_SETS for text in dev_texts(name, size)] + labelled.single_sentences(
+        dev=True
+    )
     dev = [text.aspects_only() for text in dev if text.labels]
     print("Offset of neutral: {:.2f}. Temperature: {:.2f}.".format(*calibrate(nlp, dev)))
     network = aspect_pipe(nlp).model
@@ -50,7 +69,8 @@ def export(model: str = DEFAULT) -> None:
 def dev(model: str = DEFAULT) -> None:
     """Print the scores that choices are made on."""
     nlp = load_pipeline(model)
-    own = labelled.real(dev=True)
+    counting.print_whole_reviews(nlp, "dev")
+    own = labelled.single_sentences(dev=True)
     scores.print_scores(nlp, {name: dev_texts(name, 500) for name in DEV_SETS} | {"own": own})
     sides.print_sides(nlp, {name: categorised(name, dev=True) for name in CATEGORISED})
     sides.print_sides(nlp, {"own": own})
@@ -64,11 +84,14 @@ def score(
 ) -> None:
     """Print the model card's tables."""
     nlp = load_pipeline(model)
+    counting.print_whole_reviews(nlp, "test")
     scores.print_scores(nlp, scores.test_sets(brief))
     scores.print_robustness(nlp)
     if checks:
         sides.print_checks(nlp, checks)
     if not brief:
+        counting.print_peoples_labels(nlp)
+        counting.print_requests(nlp)
         sides.print_sides(nlp, {name: categorised(name) for name in CATEGORISED})
         scores.print_thresholds(nlp)
 

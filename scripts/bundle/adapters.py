@@ -1,25 +1,26 @@
 """Trains a model as low-rank updates to an encoder from the hub, and writes it into the package."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 from typing import NamedTuple
 
 import spacy
+from spacy.language import Language
 from spacy.util import fix_random_seed
+from torch import nn
 
 from spacy_absa.ml.adapter import save_adapter
 from spacy_absa.ml.bundle import weights_of
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.ml.transformer import encoder_shim
+from spacy_absa.nn.marks import REQUEST, SIDES, VAGUE
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.corpus.records import LabelledText
 
-from .fit import fit, to_batches, to_example
-from .low_rank import add_updates
-from .phrases import Phrase
+from .fit import to_example
+from .int8_linear import Int8Linear
+from .lessons import PASSAGE
+from .low_rank import LowRank, wrap_linears
 
-FOLDER = Path("training/bundle")
-BATCH_SIZE = 32
 HEADS_RATE = 1.5e-3
 
 
@@ -32,24 +33,46 @@ class Adapter(NamedTuple):
     rate: float
 
 
-def train_adapter(
-    adapter: Adapter, passes: list[list[LabelledText]], phrases: Sequence[Phrase] = ()
-) -> None:
+def untrained(
+    base: str, texts: list[LabelledText], head: str = "Plain", lang: str = "en"
+) -> Language:
+    """A pipeline on a stock encoder, with heads for all that the texts teach."""
     fix_random_seed(0)
-    nlp = spacy.blank(adapter.lang)
-    encoder = {
-        "@architectures": "spacy_absa.Transformer.v1",
-        "name": adapter.base,
-        "bfloat16": False,
-    }
-    model = {"@architectures": "spacy_absa.Plain.v1", "encoder": encoder}
+    nlp = spacy.blank(lang)
+    encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": base, "int8": True}
+    model = {"@architectures": f"spacy_absa.{head}.v1", "encoder": encoder | {"bfloat16": False}}
     nlp.add_pipe("aspect_sentiment", config={"model": model})
-    nlp.initialize(lambda: [to_example(nlp, text) for text in passes[0][::10]])
-    pipe = aspect_pipe(nlp)
-    bert = encoder_shim(pipe.model.layers[0]).module.transformer.requires_grad_(False)
-    bert.stop_dropout()
-    add_updates(bert.encoder.layer[adapter.frozen_layers :], adapter.rank)
-    rates = {bert: adapter.rate, heads_shim(pipe.model).module: HEADS_RATE}
-    fit(nlp, to_batches(nlp, passes, BATCH_SIZE), rates, FOLDER / f"{adapter.name}.pt", phrases)
+    nlp.initialize(lambda: [to_example(nlp, text) for text in texts])
+    encoder_shim(aspect_pipe(nlp).model.layers[0]).module.transformer.stop_dropout()
+    return nlp
+
+
+def with_marks(nlp: Language) -> None:
+    """Have a model read passages and learn every mark. It keeps its other heads."""
+    model = aspect_pipe(nlp).model
+    shim = heads_shim(model)
+    kept = {k: v for k, v in shim.module.state_dict().items() if not k.startswith("marks.")}
+    shim.create(**shim.cfg | {"marks": [*SIDES, REQUEST, VAGUE], "passage": PASSAGE})
+    shim.module.load_state_dict(kept, strict=False)
+    encoder_shim(model.layers[0]).module.transformer.stop_dropout()
+
+
+def add_updates(nlp: Language, adapter: Adapter, int8: bool) -> dict[nn.Module, float]:
+    """Freeze the encoder but for its updates. Gives what is to be trained, with the rates."""
+    model = aspect_pipe(nlp).model
+    bert = encoder_shim(model.layers[0]).module.transformer.requires_grad_(False)
+
+    def frozen(linear: nn.Linear) -> nn.Module:
+        return Int8Linear(linear) if int8 else linear
+
+    wrap_linears(bert.encoder.layer[: adapter.frozen_layers], frozen)
+    updated = partial(LowRank, rank=adapter.rank)
+    wrap_linears(bert.encoder.layer[adapter.frozen_layers :], lambda own: updated(frozen(own)))
+    return {bert: adapter.rate, heads_shim(model).module: HEADS_RATE}
+
+
+def save(nlp: Language, adapter: Adapter) -> None:
+    model = aspect_pipe(nlp).model
+    bert = encoder_shim(model.layers[0]).module.transformer
     updates = {name: weight for name, weight in bert.named_parameters() if weight.requires_grad}
-    save_adapter(weights_of(adapter.name), adapter.base, updates, heads_shim(pipe.model))
+    save_adapter(weights_of(adapter.name), adapter.base, updates, heads_shim(model))

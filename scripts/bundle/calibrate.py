@@ -1,15 +1,55 @@
-"""Chooses on dev data how readily a model says neutral, and how sure it is."""
+"""Chooses on dev data how readily a model takes a side or says neutral, and how sure it is."""
 
 import numpy as np
+import torch
 from spacy.language import Language
+from spacy.util import minibatch
 
-from spacy_absa.ml.model import heads_shim
+from spacy_absa.ml.batch import Batch
+from spacy_absa.ml.model import encode, heads_shim
+from spacy_absa.ml.predict import sentence_sides
+from spacy_absa.nn.marks import SIDES
 from spacy_absa.nn.sentrl import AGENT_VOTE, SentRL
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.adapt.calibrate import best_temperature, judged
 from spacy_absa.training.corpus.records import LabelledText
 
+from .counting import f1, sides_of
+from .fit import to_sentences
+from .labelled import Lesson
+
 OFFSETS = np.arange(-2, 0.51, 0.25)
+SIDE_OFFSETS = np.arange(-2, 1.01, 0.05)
+
+
+@torch.no_grad()
+def _side_logits(nlp: Language, reviews: list[Lesson]) -> np.ndarray:
+    """(sentences, sides)"""
+    model = aspect_pipe(nlp).model
+    heads, rows = heads_shim(model).module.eval(), []
+    for some in minibatch(reviews, 50):
+        lines, logits = [own for review in some for own in to_sentences(nlp, review)], {}
+        for group, encoded in encode(model, Batch([], sum(lines, [])), is_train=False)[0]:
+            logits.update(zip(group, sentence_sides(heads, group, encoded).numpy(), strict=True))  # type: ignore[union-attr]
+        rows += [np.max([logits[sentence] for sentence in own], 0) for own in lines]
+    return np.array(rows)[:, [heads.labels.index(side) for side in SIDES]]
+
+
+def calibrate_sides(nlp: Language, reviews: list[Lesson]) -> list[float]:
+    """Set and return each side's offset: the best for F1, less the error in the reviews counted."""
+    logits, labelled = _side_logits(nlp, reviews), np.concatenate(list(map(sides_of, reviews)))
+    firsts = np.cumsum([0, *(len(review.lines) for review in reviews)])[:-1]
+
+    def worth(side: int, offset: float) -> float:
+        found, gold = logits[:, side] + offset >= 0, labelled[:, side]
+        said, true = (np.logical_or.reduceat(own, firsts).mean() for own in (found, gold))
+        return f1(gold, found) - abs(said - true)
+
+    heads, offsets = heads_shim(aspect_pipe(nlp).model).module, []
+    for i, side in enumerate(SIDES):
+        offsets.append(float(SIDE_OFFSETS[np.argmax([worth(i, own) for own in SIDE_OFFSETS])]))
+        heads.marks.output.bias.data[heads.mark_names.index(side)] += offsets[-1]
+    return offsets
 
 
 def calibrate(nlp: Language, texts: list[LabelledText]) -> tuple[float, float]:

@@ -2,95 +2,140 @@
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch
 from torch import nn
 
-from spacy_absa.ml.batch import Batch
+from spacy_absa.ml.batch import Batch, Sentence, Target
 from spacy_absa.ml.transformer import encoder_shim
-from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.pipeline.gold import gold_sentences
+from spacy_absa.pipeline.loading import aspect_pipe, unjudged
 from spacy_absa.pipeline.reading import finer
 from spacy_absa.training.adapt.examples import as_read
 from spacy_absa.training.corpus.docbin import to_doc
 from spacy_absa.training.corpus.records import LabelledText
 
+from .labelled import Lesson, Line, banned_keys, without
+from .lessons import PASSAGE
 from .phrases import Phrase
 
-POOL = 60  # batches that are sorted by length together
+FOLDER = Path("training/bundle")
+POOL = 1500  # passages that are sorted by length together
+GROUPS_PER_STEP = 3  # each of one length, so that it needs little padding
 WARM_UP = 0.05
 SAVE_EVERY = 50
-PHRASES_EVERY = 4
+PHRASES_EVERY = 3
+
+Step = list[Lesson]
 
 
 def to_example(nlp: Language, text: LabelledText) -> Example:
     text = as_read(text, repairs=True)
-    return Example(finer(nlp.make_doc(text.text)), to_doc(nlp, text))
+    return Example(finer(unjudged(nlp, text.text)), to_doc(nlp, text))
 
 
-def to_batches(
-    nlp: Language, passes: list[list[LabelledText]], size: int
-) -> list[list[LabelledText]]:
+def to_steps(nlp: Language, passes: list[list[Lesson]], pieces: int) -> list[Step]:
+    """Steps of about this many pieces. Every training drops its scoring text here."""
+    rng, steps = random.Random(0), []
+    for lessons in passes:
+        sized = [pair for each in without(banned_keys(), lessons) for pair in _passages(nlp, each)]
+        rng.shuffle(sized)
+        for pool in minibatch(sized, POOL):
+            groups: list[Step] = [[]]
+            for size, passage in sorted(pool, key=lambda pair: pair[0]):
+                if groups[-1] and size * (len(groups[-1]) + 0.5) > pieces / GROUPS_PER_STEP:
+                    groups.append([])
+                groups[-1].append(passage)
+            rng.shuffle(groups)
+            steps += [sum(some, []) for some in minibatch(groups, GROUPS_PER_STEP)]
+    return steps
+
+
+def _passages(nlp: Language, lesson: Lesson) -> Iterator[tuple[int, Lesson]]:
     tokenizer = encoder_shim(aspect_pipe(nlp).model.layers[0]).module.tokenizer
-    rng, batches = random.Random(0), []
-    for texts in passes:
-        for pool in minibatch(rng.sample(texts, len(texts)), size * POOL):
-            own = list(
-                minibatch(sorted(pool, key=lambda text: len(tokenizer.encode(text.text))), size)
-            )
-            batches += rng.sample(own, len(own))
-    return batches
+    lines: list[Line] = []
+    size = opening = 4 if lesson.asked else 1
+    for line in lesson.lines:
+        own = len(tokenizer.encode(line.text.text)) - 1
+        if lines and size + own > PASSAGE:
+            yield size, replace(lesson, lines=lines)
+            lines, size = [], opening
+        lines.append(line)
+        size += own
+    yield size, replace(lesson, lines=lines)
+
+
+def to_sentences(nlp: Language, lesson: Lesson) -> list[list[Sentence]]:
+    """For each line, the sentences that the model reads it as: nearly always one."""
+    sentences = []
+    for line in lesson.lines:
+        own = gold_sentences(to_example(nlp, line.text), list(aspect_pipe(nlp).labels))
+        for sentence in own:
+            assert sentence.gold
+            # Of a sentence that was cut in two, only a no holds for both halves.
+            sentence.gold.marks |= {k: v for k, v in line.marks.items() if len(own) == 1 or not v}
+            if line.meaning and len(own) == 1:
+                whole, meaning = (0, len(sentence)), np.frombuffer(line.meaning, np.float16)
+                sentence.gold.unnamed.append(Target(whole, whole, [], [], {}, meaning, {}))
+        sentences.append(own)
+    for i, sentence in enumerate(sum(sentences, [])):
+        sentence.follows, sentence.asked = i > 0, lesson.asked
+    return sentences
 
 
 def fit(
     nlp: Language,
-    batches: list[list[LabelledText]],
+    name: str,
+    steps: list[Step],
     rates: dict[nn.Module, float],
-    checkpoint: Path,
     phrases: Sequence[Phrase] = (),
+    last_rate: float = 0.0,
 ) -> None:
     """Train the weights of each module that are not frozen, at its peak rate.
 
-    The `phrases` are spread over the steps, in groups of their own so that they need no padding.
+    The rates fall to `last_rate`, as a share of the peak. The `phrases` are spread over the steps.
     """
     groups = [[p for p in module.parameters() if p.requires_grad] for module in rates]
     weights = [weight for group in groups for weight in group]
     optimizer = torch.optim.AdamW(
         [{"params": own} for own in groups], betas=(0.9, 0.98), fused=True
     )
-    done = 0
+    done, checkpoint = 0, FOLDER / f"{name}.pt"
     if checkpoint.is_file():
         done, values, state = torch.load(checkpoint)
         optimizer.load_state_dict(state)
         for weight, value in zip(weights, values, strict=True):
             weight.data.copy_(value)
-    pipe, started = aspect_pipe(nlp), time.monotonic()
-    groups_of_phrases = len(batches) // PHRASES_EVERY
-    losses: dict[str, float] = {}
-    for step, batch in enumerate(batches[done:], done + 1):
-        share = step / (len(batches) + 1)
+    model, started, loss = aspect_pipe(nlp).model, time.monotonic(), 0.0
+    for step, lessons in enumerate(steps[done:], done + 1):
+        share = step / (len(steps) + 1)
+        falling = last_rate + (1 - last_rate) * (1 - share) / (1 - WARM_UP)
         for group, rate in zip(optimizer.param_groups, rates.values(), strict=True):
-            group["lr"] = rate * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
-        examples = [to_example(nlp, text) for text in batch]
-        # Earlier pipes, such as a parser, annotate in place.
-        list(nlp.pipe([example.predicted for example in examples], disable=[pipe.name]))
-        pipe.update(examples, losses=losses)
-        if step % PHRASES_EVERY == 0 and (
-            some := phrases[step // PHRASES_EVERY :: groups_of_phrases]
-        ):
-            sentences = [phrase.to_sentence(nlp) for phrase in some]
-            pipe.model.begin_update(Batch([], sentences))[1](None)
+            group["lr"] = rate * min(share / WARM_UP, falling)
+        sentences = [s for lesson in lessons for own in to_sentences(nlp, lesson) for s in own]
+        if step % PHRASES_EVERY == 0:
+            some = phrases[step // PHRASES_EVERY - 1 :: len(steps) // PHRASES_EVERY]
+            sentences += [phrase.to_sentence(nlp) for phrase in some]
+        output, backprop = model.begin_update(Batch([], sentences))
+        backprop(None)
+        loss += output.loss
         nn.utils.clip_grad_norm_(weights, 5.0)
         optimizer.step()
         optimizer.zero_grad()
-        if step % SAVE_EVERY == 0 or step == len(batches):
-            checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        if step % SAVE_EVERY == 0 or step == len(steps):
+            FOLDER.mkdir(parents=True, exist_ok=True)
             draft = checkpoint.with_suffix(".part")
             torch.save((step, [weight.data for weight in weights], optimizer.state_dict()), draft)
             draft.replace(checkpoint)
-            seconds, loss = time.monotonic() - started, losses.pop(pipe.name) / SAVE_EVERY
-            print(f"Step {step} of {len(batches)}, {seconds:.0f} s: loss {loss:.3f}", flush=True)
+            seconds, loss = time.monotonic() - started, loss / SAVE_EVERY
+            print(
+                f"{name}: step {step} of {len(steps)}, {seconds:.0f} s, loss {loss:.3f}", flush=True
+            )
+            loss = 0.0

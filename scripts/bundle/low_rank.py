@@ -1,6 +1,8 @@
 """Frozen linear layers that learn a low-rank update (Hu et al., 2021)."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -9,7 +11,7 @@ from torch import Tensor, nn
 class LowRank(nn.Module):
     """Learns to add `up @ down` to a linear layer's weights."""
 
-    def __init__(self, linear: nn.Linear, rank: int) -> None:
+    def __init__(self, linear: Any, rank: int) -> None:
         super().__init__()
         self.linear = linear
         down = torch.randn(rank, linear.in_features) / math.sqrt(linear.in_features)
@@ -22,8 +24,8 @@ class LowRank(nn.Module):
         return output.unflatten(0, states.shape[:-1])
 
 
-def add_updates(module: nn.Module, rank: int) -> None:
+def wrap_linears(module: nn.Module, wrap: Callable[[nn.Linear], nn.Module]) -> None:
     for parent in list(module.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
-                setattr(parent, name, LowRank(child, rank))
+                setattr(parent, name, wrap(child))

@@ -1,4 +1,4 @@
-"""The vectors that the student's topic head learns: a sentence encoder's, less the sentiment."""
+"""The vectors that statements learn: a sentence encoder's for their gists, less the sentiment."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,11 +14,15 @@ from spacy_absa.ml.pretrained import fetch
 from spacy_absa.ml.transformer import PieceEncoder
 from spacy_absa.training.corpus.records import Label, LabelledText
 
+from .labelled import Lesson, Line
+
 # An eighth of the cost of all-mpnet-base-v2, so that every statement can have a vector.
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FOLDER = Path("training/bundle/vectors")
 WIDTH = 256
 ASPECT_WEIGHT = 0.7
+# Beside its gist, a statement keeps a little of its own words, such as the name of a phone.
+WORDS_WEIGHT = 0.25
 _SHARD = 4000
 _RIDGE = 0.3
 
@@ -60,15 +64,22 @@ def _unit(rows: np.ndarray) -> np.ndarray:
 
 
 def _statement_vectors(texts: Sequence[LabelledText], name: str = ENCODER) -> np.ndarray:
-    """Two aspects that share a clause differ by their own words."""
+    """With no gist, a statement has only its words. Two that share a clause differ by aspect."""
     pairs = [(text.text, label) for text in texts for label in text.statements]
     clauses = embed((text[slice(*label.clause or (0, None))] for text, label in pairs), name)
     aspects = embed((text[label.start : label.end] for text, label in pairs), name)
-    return _unit(clauses + ASPECT_WEIGHT * aspects)
+    vectors = _unit(clauses + ASPECT_WEIGHT * aspects)
+    if gists := {i: label.gist for i, (_, label) in enumerate(pairs) if label.gist}:
+        rows = list(gists)
+        vectors[rows] = _unit(embed(gists.values(), name) + WORDS_WEIGHT * vectors[rows])
+    return vectors
 
 
 class Meanings:
-    """Projects on the main axes of the given statements, but for the one from praise to blame."""
+    """Projects on the main axes of the given statements, but for the one from praise to blame.
+
+    The axes come in order of weight, so a vector's first numbers say the most.
+    """
 
     def __init__(self, texts: Sequence[LabelledText]) -> None:
         vectors, sides = _statement_vectors(texts), defaultdict(list)
@@ -86,7 +97,7 @@ class Meanings:
         self.centre = vectors.mean(0)
         rest = vectors - self.centre
         rest -= np.outer(rest @ sentiment, sentiment)
-        self.axes = np.linalg.eigh(rest.T @ rest)[1][:, -WIDTH:]
+        self.axes = np.linalg.eigh(rest.T @ rest)[1][:, ::-1][:, :WIDTH]
 
     def _project(self, vectors: np.ndarray) -> np.ndarray:
         return _unit((vectors - self.centre) @ self.axes).astype(np.float16)
@@ -94,8 +105,19 @@ class Meanings:
     def of_phrases(self, phrases: Sequence[str]) -> np.ndarray:
         return self._project(embed(phrases))
 
-    def added_to(self, texts: Sequence[LabelledText]) -> list[LabelledText]:
-        return _with_vectors(texts, self._project(_statement_vectors(texts)))
+    def added_to(self, lessons: Sequence[Lesson]) -> list[Lesson]:
+        """Texts that mark aspects alone get none."""
+        lines = [line for lesson in lessons for line in lesson.lines]
+        texts = [line.text for line in lines if line.text.unnamed is not None]
+        with_vectors = iter(_with_vectors(texts, self._project(_statement_vectors(texts))))
+        gists = [line.gist for line in lines if line.gist]
+        of_gists = iter(self.of_phrases(gists) if gists else ())
+
+        def added(line: Line) -> Line:
+            text = line.text if line.text.unnamed is None else next(with_vectors)
+            return replace(line, text=text, meaning=next(of_gists).tobytes() if line.gist else None)
+
+        return [replace(lesson, lines=list(map(added, lesson.lines))) for lesson in lessons]
 
     def added_across(
         self, texts: Sequence[LabelledText], encoder: str, english: Sequence[LabelledText]

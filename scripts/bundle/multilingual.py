@@ -2,34 +2,52 @@
 
 import random
 
+import safetensors.torch
+
+from spacy_absa.ml.model import heads_shim
+from spacy_absa.ml.transformer import encoder_shim
+from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.corpus.records import LabelledText
 
-from ..corpora import ASSETS
-from ..joins import joined
-from .adapters import Adapter, train_adapter
-from .labelled import allowed, is_dev, own_statements
-from .meanings import Meanings
+from .. import ASSETS
+from . import lessons
+from .adapters import Adapter, add_updates, save, untrained, with_marks
+from .fit import fit, to_steps
+from .labelled import allowed, alone, is_dev, whole_reviews, written_statements
 from .phrases import phrases
 from .standoff import decode, read_lines
+from .start import earlier_weights
+from .student import made_up, meanings, statements
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MULTILINGUAL = Adapter("multilingual", BASE, "xx", rank=24, frozen_layers=2, rate=2e-3)
-PASSES = 3  # over the other languages. The English is shared out among them.
-JOINS, PHRASES = 1200, 9000
+MULTILINGUAL = Adapter("multilingual", BASE, "xx", rank=24, frozen_layers=2, rate=1.2e-3)
+PASSES = 2  # over the other languages. The English is shared out among them.
+PHRASES = 9000
 
 
 def other_languages(dev: bool = False) -> list[LabelledText]:
-    paths = sorted(ASSETS.glob("languages/*.tsv"))
+    paths = sorted(ASSETS.glob("written/languages/*.tsv"))
     texts = [decode(*line) for path in paths for line in read_lines(path)]
     return [text for text in texts if is_dev(text) == dev]
 
 
 def train_multilingual() -> None:
     """Train the `multilingual` model."""
-    rng, meanings = random.Random(0), Meanings(own_statements("first"))
-    english = meanings.added_to(own_statements())
-    others = meanings.added_across(allowed(other_languages()), BASE, rng.sample(english, 2500))
-    bare = rng.sample(phrases(english, meanings), PHRASES)
-    english += joined(english, JOINS, rng)
+    rng = random.Random(0)
+    others = meanings().added_across(allowed(other_languages()), BASE, statements()[::16])
+    nlp = untrained(BASE, others, lang=MULTILINGUAL.lang)
+    with_marks(nlp)
+    rates = add_updates(nlp, MULTILINGUAL, int8=False)
+    model, earlier = aspect_pipe(nlp).model, earlier_weights("multilingual.safetensors")
+    state = {k.removeprefix("heads."): v for k, v in safetensors.torch.load(earlier).items()}
+    for module in (encoder_shim(model.layers[0]).module.transformer, heads_shim(model).module):
+        module.load_state_dict(state, strict=False)
+    singles = rng.sample(written_statements(), 2500) + made_up(500, rng)
+    singles += alone(lessons.aspects_alone({"written": 1500, "joins": 500}, rng))
+    english = lessons.with_strangers(whole_reviews("statements"), rng)
+    english = meanings().added_to(english + lessons.spliced(singles, rng))
     rng.shuffle(english)
-    train_adapter(MULTILINGUAL, [english[i::PASSES] + others for i in range(PASSES)], bare)
+    passes = [english[i::PASSES] + lessons.spliced(alone(others), rng) for i in range(PASSES)]
+    bare = rng.sample(phrases(statements(), meanings()), PHRASES)
+    fit(nlp, MULTILINGUAL.name, to_steps(nlp, passes, 700), rates, bare)
+    save(nlp, MULTILINGUAL)

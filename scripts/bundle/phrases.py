@@ -16,9 +16,11 @@ from spacy_absa.training.corpus.records import LabelledText
 from ..fetch import fetch
 from .meanings import Meanings
 from .pool import real_sentences
+from .reviews import rows_of
 from .standoff import TOPICS
 
 COMMON_WORDS = 7000
+MOST_CHARACTERS = 120
 # OpineDB's attributes that lie within one of our topics.
 _HOTEL_TOPICS = {
     "food": "food",
@@ -49,7 +51,7 @@ class Phrase(NamedTuple):
 
 
 def phrases(texts: list[LabelledText], meanings: Meanings) -> list[Phrase]:
-    """The commonest words, and the texts' aspects and opinions with the topics that they had."""
+    """The commonest words, and the texts' aspects, opinions and gists with their topics."""
     words = Counter(
         word for real in real_sentences().values() for word in re.findall(r"[a-z]{3,}", real.text)
     )
@@ -58,6 +60,9 @@ def phrases(texts: list[LabelledText], meanings: Meanings) -> list[Phrase]:
     for text in texts:
         for label in text.labels:
             topics[text.text[label.start : label.end].lower()][label.topic] += 1
+        for label in text.statements:
+            if label.gist:
+                topics[label.gist][label.topic] += 1
         for label in text.unnamed or ():
             for start, end in label.opinions or ():
                 topics[text.text[start:end].lower()][label.topic] += 1
@@ -71,3 +76,14 @@ def phrases(texts: list[LabelledText], meanings: Meanings) -> list[Phrase]:
         Phrase(phrase, {topic: n / counts.total() for topic, n in counts.items()}, vector)
         for (phrase, counts), vector in zip(topics.items(), vectors, strict=True)
     ]
+
+
+def rewordings(meanings: Meanings) -> list[Phrase]:
+    """Messages that people sorted under a narrow heading, each with that heading's vector."""
+    banking = rows_of("banking77/train.csv")[::4]
+    pairs = [(row["text"], row["category"].replace("_", " ")) for row in banking]
+    judged = rows_of("app_search/judgements.csv")
+    pairs += [(row["text"], row["query"]) for row in judged if row["relevant"] == "Y"]
+    pairs = [(" ".join(text.split()), name) for text, name in pairs if len(text) <= MOST_CHARACTERS]
+    vectors = meanings.of_phrases([name for _, name in pairs])
+    return [Phrase(text, {}, vector) for (text, _), vector in zip(pairs, vectors, strict=True)]

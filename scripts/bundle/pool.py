@@ -1,12 +1,10 @@
-"""The real, openly licensed sentences that the bundled model may learn from, by trade."""
+"""The real sentences in which the labels of assets/sentences find their text."""
 
 import csv
 import gzip
-import hashlib
 import html
 import json
 import re
-import zipfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -17,12 +15,12 @@ from spacy_absa.training.corpus.split import text_key
 
 from ..fetch import fetch
 from . import sources
+from .reviews import cebab, is_scored, rows_of, text_hash
 
 CACHE = Path("corpus/bundle/pool.json")
 MAX_CHARACTERS = 320
 # The large files would drown the rest, so only every nth review of these is read.
 EVERY = {"hotels": 6, "cars": 6, "clothing": 4}
-SCORED_SHARE_OF_PATIENTS = 0.25
 
 Review = tuple[str, int | None]  # the text, and its stars if it has any
 
@@ -31,25 +29,6 @@ class Real(NamedTuple):
     trade: str
     text: str
     stars: int | None
-
-
-def sentence_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def is_scored(answer: str) -> bool:
-    """Whether a patient's answer is kept out of training. Its copies fall on the same side."""
-    return int(sentence_hash(text_key(answer)), 16) % 100 < 100 * SCORED_SHARE_OF_PATIENTS
-
-
-def patients_answers() -> list[dict[str, str]]:
-    with fetch("nhs_fft/comments.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def cebab(part: str = "train_inclusive") -> list[dict]:
-    with zipfile.ZipFile(fetch("cebab/CEBaB-v1.1.zip")) as archive:
-        return json.loads(archive.read(f"CEBaB-v1.1/{part}.json"))
 
 
 def _unlabelled(name: str) -> Iterator[Review]:
@@ -82,7 +61,7 @@ def _reviews() -> dict[str, Iterator[Review]]:
     def stars(review: dict) -> int | None:
         return int(vote) if (vote := review["review_majority"]).isdecimal() else None
 
-    answers = (row["FFT answer"] for row in patients_answers())
+    answers = (row["FFT answer"] for row in rows_of("nhs_fft/comments.csv"))
     return {
         **{name: _unlabelled(name) for name in ("hotels", "cars", "clothing", "food")},
         "games": _games(),
@@ -114,4 +93,4 @@ def real_sentences() -> dict[str, Real]:
                         found.setdefault(key, Real(trade, text, stars))
         CACHE.parent.mkdir(parents=True, exist_ok=True)
         CACHE.write_text(json.dumps(list(found.values())))
-    return {sentence_hash(row[1]): Real(*row) for row in json.loads(CACHE.read_text())}
+    return {text_hash(row[1]): Real(*row) for row in json.loads(CACHE.read_text())}

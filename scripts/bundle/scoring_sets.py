@@ -3,6 +3,8 @@
 import json
 import random
 import re
+from functools import cache
+from pathlib import Path
 
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import LabelledText
@@ -11,6 +13,7 @@ from ..arts import ARTS, arts_units
 from ..corpora import PUBLIC
 from ..fetch import SOURCES, fetch
 from ..sentences import keys_of
+from .reviews import held_out, rows_of
 from .sources import detokenized
 
 DEV_SETS = ("rest14", "lap14")
@@ -34,6 +37,8 @@ CATEGORISED = {
     },
 }
 DEV_SIZE = 500
+KEYS = Path("corpus/bundle/scoring-keys.json")
+_SPOT_SIDES = {"+": "positive", "-": "negative"}
 # The spaces that MEMD's tokenizers put in: "did n't", "it ' s", "( cheap ) ."
 _MEMD_SPACE = re.compile(
     r" (?=[.,!?;:)%]|n't\b|['’] ?(?:[tsmd]|ve|re|ll)\b)"
@@ -66,8 +71,35 @@ def dmaste_test(domain: str) -> list[LabelledText]:
     return [detokenized(text) for text in read_corpus(fetch(f"dmaste/{domain}/test.txt")).texts]
 
 
+def spot() -> list[list[tuple[str, str]]]:
+    """Whole reviews, as sentences with the polarity that people gave each."""
+    blocks = fetch("spot/spot-yelp13-sent.txt").read_text("utf-8").strip().split("\n\n")
+    return [
+        [(_MEMD_SPACE.sub("", line[2:]), _SPOT_SIDES.get(line[0], "neutral")) for line in lines]
+        for _, *lines in map(str.splitlines, blocks)
+    ]
+
+
+def dynasent() -> list[tuple[str, str]]:
+    lines = fetch("dynasent/dynasent-v1.1-round01-yelp-dev.jsonl").read_text("utf-8").splitlines()
+    return [(row["sentence"], row["gold_label"]) for row in map(json.loads, lines)]
+
+
+def app_intents() -> list[tuple[str, str]]:
+    """App reviews, each with its kind: PD for a fault, FR for a request."""
+    return [(row["review"], row["task"]) for row in rows_of("app_intents/maalej.csv")]
+
+
+@cache
 def scoring_keys() -> set[str]:
-    """The key of every scoring text, and of each sentence in it."""
+    """The key of every scoring text, and of each sentence in it. They are kept on disk."""
+    if not KEYS.is_file():
+        KEYS.parent.mkdir(parents=True, exist_ok=True)
+        KEYS.write_text(json.dumps([key for text in _scoring_texts() for key in keys_of(text)]))
+    return set(json.loads(KEYS.read_text()))
+
+
+def _scoring_texts() -> list[LabelledText]:
     names = [name for name in SOURCES if name.startswith(("semeval/", "aste/"))]
     paths = [*map(fetch, [*names, "mams/atsa_val.xml", "mams/atsa_test.xml"])]
     texts = [text for path in paths for text in read_corpus(path).texts]
@@ -75,4 +107,6 @@ def scoring_keys() -> set[str]:
     texts += [text for domain in UNSEEN_DOMAINS for text in dmaste_test(domain)]
     memd = [json.loads(fetch(name).read_text("utf-8")) for name in SOURCES if "memd/" in name]
     texts += [LabelledText(row["raw_words"], []) for rows in memd for row in rows]
-    return {key for text in texts for key in keys_of(text)}
+    plain = [review.text for split in ("dev", "test") for review in held_out(split)]
+    plain += [text for pairs in (*spot(), dynasent(), app_intents()) for text, _ in pairs]
+    return texts + [LabelledText(text, []) for text in plain]

@@ -9,11 +9,12 @@ from spacy_absa.ml.model import heads_shim
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe, load_parser
 
-from .adapters import FOLDER
-from .fit import fit, to_batches
-from .labelled import own_statements
+from .fit import fit, to_steps
+from .labelled import alone
+from .lessons import aspects_alone
+from .student import statements
 
-TEXTS = 14_000
+TEXTS = 11_000
 RATE = 3e-3
 
 
@@ -26,6 +27,8 @@ def train_sentrl() -> None:
     with_classifier(model, "sentrl")
     encoder_shim(model.layers[0]).module.requires_grad_(False).transformer.stop_dropout()
     classifier = heads_shim(model).module.requires_grad_(False).classifier.requires_grad_()
-    texts = random.Random(0).sample([text for text in own_statements() if text.statements], TEXTS)
-    fit(nlp, to_batches(nlp, [texts], 24), {classifier: RATE}, FOLDER / "sentrl.pt")
+    rng = random.Random(0)
+    texts = rng.sample([text for text in statements() if text.statements], TEXTS)
+    texts += aspects_alone({"written": 2500, "joins": 500}, rng)
+    fit(nlp, "sentrl", to_steps(nlp, [alone(texts)], 500), {classifier: RATE})
     save_classifier(model, "sentrl")

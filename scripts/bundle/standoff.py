@@ -1,7 +1,7 @@
 """Labels in a line apart from their sentence. assets/README.md gives the form."""
 
 import gzip
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy_absa.ml.batch import NO_TOPIC
@@ -35,6 +35,7 @@ TOPICS = {
     "ads": "Ads and notifications",
     "none": NO_TOPIC,
 }
+REQUEST, NOTHING_SPECIFIC = "r", "."
 _LEAST_SHARE = 0.015
 
 
@@ -44,8 +45,8 @@ def read_lines(path: Path) -> Iterator[list[str]]:
     return (line.split("\t") for line in data.decode().split("\n") if line)
 
 
-def write_lines(path: Path, texts: Iterable[LabelledText], key: Callable[[str], str]) -> None:
-    data = "".join(f"{key(text.text)}\t{encode(text)}\n" for text in texts).encode()
+def write_lines(path: Path, lines: Iterable[list[str]]) -> None:
+    data = "".join("\t".join(fields) + "\n" for fields in lines).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.part")
     draft.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
@@ -56,7 +57,7 @@ def decode(text: str, line: str) -> LabelledText:
     named: list[Label] = []
     unnamed: list[Label] = []
     for statement in line.split():
-        clause, aspect, polarity, opinions, topic = statement.split(",")
+        clause, aspect, polarity, opinions, topic, *more = statement.split(",")
         polarity, scores = _choice(polarity, POLARITIES)
         topic, topic_scores = _choice(topic, TOPICS)
         label = Label(
@@ -67,9 +68,15 @@ def decode(text: str, line: str) -> LabelledText:
             clause=_range(clause),
             topic=topic,
             topic_scores=topic_scores,
+            request=more[0] == REQUEST if more and polarity == "negative" else None,
+            gist=to_gist(more[1]) if more else None,
         )
         (named if aspect else unnamed).append(label)
     return LabelledText(text, named, unnamed=unnamed)
+
+
+def to_gist(field: str) -> str | None:
+    return "" if field == NOTHING_SPECIFIC else field.replace("_", " ") or None
 
 
 def encode(text: LabelledText) -> str:
@@ -81,6 +88,8 @@ def encode(text: LabelledText) -> str:
             _coded(label.scores or {label.polarity: 1}, POLARITIES),
             ";".join(map(_dashed, label.opinions or ())),
             _coded(label.topic_scores or {label.topic: 1}, TOPICS),
+            REQUEST * bool(label.request),
+            NOTHING_SPECIFIC if label.gist == "" else (label.gist or "").replace(" ", "_"),
         ]
 
     pairs = [(label, i < len(text.labels)) for i, label in enumerate(text.statements)]

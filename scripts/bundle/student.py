@@ -1,7 +1,7 @@
-"""Trains MiniLM under SPM: first on labelled text, then on that and the teacher's labels."""
+"""Trains MiniLM under SPM: first on the model-labelled text, then also on the teacher's labels."""
 
 import random
-from collections.abc import Iterable
+from functools import cache
 
 import spacy
 from spacy.language import Language
@@ -12,81 +12,92 @@ from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.corpus.records import LabelledText
 
-from ..joins import joined
-from . import sources
-from .adapters import FOLDER
+from . import lessons
+from .adapters import with_marks
 from .distil import taught
-from .fit import fit, to_batches, to_example
-from .labelled import allowed, own_statements, written_statements
+from .fit import FOLDER, fit, to_steps
+from .labelled import Lesson, allowed, alone, single_sentences, whole_reviews, written_statements
 from .meanings import Meanings
-from .phrases import phrases
+from .phrases import Phrase, phrases, rewordings
 from .ratings import rated_lists
 from .slips import with_slip
+from .start import earlier_weights
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
-ENCODER_RATE, HEADS_RATE = 2.5e-4, 1e-3
-JOINS_PER_TEXT = 0.1
-RATED_LISTS = 4000
-SLIPS = 0.06  # the share of texts that get one
+ENCODER_RATE, HEADS_RATE = 2e-4, 8e-4
+PIECES_PER_STEP = 800
+SLIPS = 0.06  # the share of single sentences that get one
 
 
-def _fit(nlp: Language, name: str, batches: list, bare: list) -> None:
+@cache
+def statements() -> list[LabelledText]:
+    """Every real sentence that has its statements labelled in full."""
+    in_reviews = [line.text for review in whole_reviews("statements") for line in review.lines]
+    return allowed(single_sentences() + [text for text in in_reviews if text.unnamed is not None])
+
+
+@cache
+def meanings() -> Meanings:
+    return Meanings(statements())
+
+
+def made_up(count: int, rng: random.Random) -> list[Lesson]:
+    """About four times `count` lessons of kinds that real reviews have too few of."""
+    own = statements()
+    texts = [*lessons.joined(own, count, rng), *rated_lists(own, count // 2, rng)]
+    headed = lessons.under_headings(own, count, rng) + lessons.pros_and_cons(count // 2, rng)
+    return alone(texts) + headed
+
+
+def _with_slips(texts: list[LabelledText], rng: random.Random) -> list[Lesson]:
+    return alone(with_slip(text, rng) if rng.random() < SLIPS else text for text in texts)
+
+
+def _fit(
+    nlp: Language,
+    name: str,
+    passes: list[list[Lesson]],
+    bare: list[Phrase],
+    peak: float,
+    last: float,
+) -> None:
+    fix_random_seed(0)
     model = aspect_pipe(nlp).model
     encoder, heads = encoder_shim(model.layers[0]), heads_shim(model)
-    encoder.module.transformer.stop_dropout()
-    rates = {encoder.module: ENCODER_RATE, heads.module: HEADS_RATE}
-    fit(nlp, batches, rates, FOLDER / f"{name}.pt", bare)
+    rates = {encoder.module: peak * ENCODER_RATE, heads.module: peak * HEADS_RATE}
+    steps = to_steps(nlp, list(map(meanings().added_to, passes)), PIECES_PER_STEP)
+    fit(nlp, name, steps, rates, bare, last)
     heads.trained = True
     nlp.to_disk(FOLDER / name)
 
 
-def _written() -> list[list[LabelledText]]:
-    """By trade. A text with no aspect might have an unnamed verdict, which these do not mark."""
-    return [[t for t in allowed(texts) if t.labels] for texts in sources.written().values()]
-
-
-def _joins(sets: Iterable[list[LabelledText]], rng: random.Random) -> list[LabelledText]:
-    return [j for texts in sets for j in joined(texts, round(len(texts) * JOINS_PER_TEXT), rng)]
+def _phrases(share: float, rng: random.Random) -> list[Phrase]:
+    bare = phrases(statements(), meanings()) + rewordings(meanings())
+    return rng.sample(bare, int(share * len(bare)))
 
 
 def warm_up() -> None:
-    """Train the student on each batch of statement labels. It needs nothing from the teacher."""
-    meanings, rng = Meanings(own_statements("first")), random.Random(0)
-    if not (FOLDER / "first").exists():
-        _start(meanings)
-    fix_random_seed(0)
-    own, written = meanings.added_to(own_statements("second")), _written()
-    texts = own + [text for trade in written for text in trade] + _joins([own, *written], rng)
-    nlp, bare = spacy.load(FOLDER / "first"), phrases(own_statements(), meanings)
-    _fit(nlp, "warm", to_batches(nlp, [texts], 32), rng.sample(bare, len(bare)))
-
-
-def _start(meanings: Meanings) -> None:
-    fix_random_seed(0)
-    texts = meanings.added_to(own_statements("first"))
+    """Train the student on all that a large language model labelled. It needs no teacher."""
+    rng = random.Random(0)
     nlp = spacy.blank("en")
-    encoder = {"@architectures": "spacy_absa.Transformer.v1", "name": BASE, "int8": True}
-    model = {"@architectures": "spacy_absa.SPM.v1", "encoder": encoder}
-    nlp.add_pipe("aspect_sentiment", config={"model": model})
-    nlp.initialize(lambda: [to_example(nlp, text) for text in texts[::5]])
-    bare = random.Random(0).sample(phrases(texts, meanings), 5000)
-    _fit(nlp, "first", to_batches(nlp, [texts], 24), bare)
+    nlp.add_pipe("aspect_sentiment").model.from_bytes(earlier_weights("model.msgpack"))  # type: ignore[attr-defined]
+    with_marks(nlp)
+    reviews = lessons.with_strangers(whole_reviews("statements") + whole_reviews("letters"), rng)
+    aspects = lessons.aspects_alone({"written": 5000, "joins": 1500, "mams": 1500}, rng)
+    singles = _with_slips(single_sentences() + aspects, rng)
+    singles += written_statements() + made_up(2000, rng)
+    _fit(nlp, "warm", [reviews + lessons.spliced(singles, rng)], _phrases(1, rng), 1, 0.3)
 
 
 def train_student() -> None:
-    """Train it on through the teacher's labels. The better statement labels come last."""
-    fix_random_seed(0)
-    meanings, rng = Meanings(own_statements("first")), random.Random(0)
-    own, soft = meanings.added_to(own_statements()), meanings.added_to(taught())
-    written = _written()
-    rest = soft + _joins([own, soft, *written], rng) + [t for trade in written for t in trade[::3]]
-    rest = [with_slip(text, rng) if rng.random() < SLIPS else text for text in rest]
-    rest += meanings.added_to(list(rated_lists(own, RATED_LISTS, rng)))
-    # What we wrote is all that there is of some kinds, so it is read again.
-    rest += meanings.added_to(allowed(written_statements()))
-    rest += allowed(written_statements("third"))
+    """Train it on through the teacher's labels. The fully labelled reviews come last."""
+    rng, nlp = random.Random(1), spacy.load(FOLDER / "warm")
+    soft, full = taught(), whole_reviews("statements")
+    known = {lesson.review for lesson in soft}
+    lettered = [lesson for lesson in whole_reviews("letters") if lesson.review not in known]
+    aspects = lessons.aspects_alone({"written": 6000, "joins": 2000, "mams": 1500}, rng)
+    singles = _with_slips(rng.sample(single_sentences(), 6000) + aspects, rng)
+    singles = lessons.spliced(singles + written_statements() + made_up(2000, rng), rng)
+    rest = lessons.with_strangers(soft + rng.sample(lettered, len(lettered) // 2), rng) + singles
     rng.shuffle(rest)
-    late = len(rest) // 4
-    nlp, bare = spacy.load(FOLDER / "warm"), phrases(own, meanings)
-    batches = to_batches(nlp, [rest[late:], rest[:late] + own], 48)
-    _fit(nlp, "student", batches, rng.sample(bare, len(bare)))
+    late = len(rest) // 2
+    _fit(nlp, "student", [rest[late:], rest[:late] + full], _phrases(0.6, rng), 0.6, 0)

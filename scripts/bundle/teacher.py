@@ -1,11 +1,39 @@
-"""Trains RoBERTa-base through an adapter. It labels text for the student, and is `accurate`."""
+"""Trains RoBERTa-large through an adapter. It labels text for the student, and is `accurate`."""
 
-from .adapters import Adapter, train_adapter
-from .labelled import teacher_passes
+import random
 
-TEACHER = Adapter("accurate", "FacebookAI/roberta-base", "en", rank=16, frozen_layers=4, rate=1e-3)
+from . import lessons
+from .adapters import Adapter, add_updates, save, untrained, with_marks
+from .fit import fit, to_steps
+from .labelled import Lesson, alone, single_sentences, whole_reviews, written_statements
+
+TEACHER = Adapter("accurate", "FacebookAI/roberta-large", "en", 16, frozen_layers=12, rate=7e-4)
+PIECES_PER_STEP = 600
+LETTERED_REVIEWS = 1500
+
+
+def _sentences() -> list[Lesson]:
+    rng = random.Random(0)
+    texts = rng.sample(single_sentences(), 8500)
+    texts += lessons.aspects_alone({"written": 2200, "joins": 600, "mams": 500}, rng)
+    return lessons.spliced(alone(texts), rng)
+
+
+def _reviews() -> list[Lesson]:
+    rng = random.Random(1)
+    reviews = whole_reviews("statements") + rng.sample(whole_reviews("letters"), LETTERED_REVIEWS)
+    others = alone(lessons.aspects_alone({"written": 2200, "joins": 700, "mams": 500}, rng))
+    others += written_statements()
+    others += lessons.under_headings(single_sentences(), 800, rng)
+    return lessons.with_strangers(reviews, rng) + lessons.spliced(others, rng)
 
 
 def train_teacher() -> None:
-    """Train the `accurate` model."""
-    train_adapter(TEACHER, teacher_passes())
+    """Train the `accurate` model: on single sentences, and then on whole reviews."""
+    nlp = untrained(TEACHER.base, single_sentences()[::20])
+    with_marks(nlp)
+    rates = add_updates(nlp, TEACHER, int8=True)
+    fit(nlp, "teacher-sentences", to_steps(nlp, [_sentences()], PIECES_PER_STEP), rates, (), 0.7)
+    rates = {module: 0.7 * rate for module, rate in rates.items()}
+    fit(nlp, "teacher-reviews", to_steps(nlp, [_reviews()], PIECES_PER_STEP), rates)
+    save(nlp, TEACHER)

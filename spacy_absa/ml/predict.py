@@ -28,7 +28,7 @@ def predict_group(
     """Each sentence's verdicts on aspects, then those with none."""
     aspects = _aspects(heads, group, encoded, threshold)
     verdicts: list[list[Verdict]] = [[] for _ in group]
-    sides = _sides(heads, group, encoded)
+    sides = sentence_sides(heads, group, encoded)
     for (row, *_), verdict in zip(aspects, _judge(heads, encoded, aspects, sides), strict=True):
         verdicts[row].append(verdict)
     if heads.clauses is not None:
@@ -54,7 +54,7 @@ def predict_group(
     return _described(heads, group, encoded, verdicts)
 
 
-def _sides(heads: Heads, group: list[Sentence], encoded: Encoded) -> Tensor | None:
+def sentence_sides(heads: Heads, group: list[Sentence], encoded: Encoded) -> Tensor | None:
     """(B, L): the log odds that a sentence takes each side, and 0 for any other label."""
     if heads.marks is None or not set(SIDES) <= set(heads.mark_names) & set(heads.labels):
         return None

@@ -1,0 +1,96 @@
+"""Whether a model counts complaints and praise as a careful reader does, in whole reviews."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.language import Language
+
+from spacy_absa.nn.marks import REQUEST, SIDES
+from spacy_absa.pipeline.scorer import prf
+
+from ..tables import percent, print_table
+from .labelled import Lesson, whole_reviews
+from .scoring_sets import app_intents, dynasent, spot
+
+
+class Heard(NamedTuple):
+    """A review's sentences (rows), and whether each takes each of the two sides (columns)."""
+
+    labelled: np.ndarray
+    found: np.ndarray
+    overall: str | None
+
+
+def f1(labelled: np.ndarray, found: np.ndarray) -> float:
+    return prf(int((labelled & found).sum()), int(found.sum()), int(labelled.sum()))["f"]
+
+
+def sides_of(review: Lesson) -> np.ndarray:
+    return np.array([[line.marks[side] for side in SIDES] for line in review.lines], bool)
+
+
+def _hear(
+    nlp: Language, texts: Sequence[str], starts: Sequence[list[int]], labels: Sequence[np.ndarray]
+) -> list[Heard]:
+    heard = []
+    for doc, own, labelled in zip(nlp.pipe(texts, batch_size=100), starts, labels, strict=True):
+        found = np.zeros_like(labelled)
+        for each in doc._.statements:
+            if each.polarity in SIDES:
+                middle = (each.span.start_char + each.span.end_char) // 2
+                found[np.searchsorted(own, middle, "right") - 1, SIDES.index(each.polarity)] = True
+        heard.append(Heard(labelled, found, doc._.overall_polarity))
+    return heard
+
+
+def _scores(heard: Sequence[Heard]) -> dict[str, str]:
+    labelled, found = (np.concatenate([review[i] for review in heard]) for i in (0, 1))  # type: ignore[misc]
+    shares = {
+        "complaint F1": f1(labelled[:, 0], found[:, 0]),
+        "praise F1": f1(labelled[:, 1], found[:, 1]),
+        "no verdict, but given one": found[~labelled.any(1)].any(1).mean(),
+        "reviews that complain": np.mean([review.labelled[:, 0].any() for review in heard]),
+        "reviews said to": np.mean([review.found[:, 0].any() for review in heard]),
+    }
+    return {name: percent(share) for name, share in shares.items()}
+
+
+def print_whole_reviews(nlp: Language, split: str) -> None:
+    lessons = whole_reviews(split)
+    reviews = [lesson.review for lesson in lessons if lesson.review]
+    starts = [[line.start for line in lesson.lines] for lesson in lessons]
+    heard = _hear(nlp, [review.text for review in reviews], starts, list(map(sides_of, lessons)))
+    pairs = list(zip(reviews, heard, strict=True))
+    trades = sorted({review.trade for review in reviews})
+    scores = {trade: _scores([h for r, h in pairs if r.trade == trade]) for trade in trades}
+    scores["all"] = _scores(heard)
+    print_table([split, *scores["all"]], ([trade, *own.values()] for trade, own in scores.items()))
+    rows = []
+    for stars, side in ((1, "negative"), (5, "positive")):
+        agreed = [own.overall == side for review, own in pairs if review.stars == stars]
+        rows.append([str(stars), str(len(agreed)), percent(np.mean(agreed))])
+    print_table(["stars", "reviews", "`overall_polarity` agrees"], rows)
+
+
+def print_peoples_labels(nlp: Language) -> None:
+    """On sentences that people labelled positive, negative or neither."""
+    rows = []
+    for name, reviews in {"SPOT": spot(), "DynaSent": [[pair] for pair in dynasent()]}.items():
+        texts = ["\n\n".join(text for text, _ in review) for review in reviews]
+        starts = [[0, *np.cumsum([len(text) + 2 for text, _ in r])[:-1]] for r in reviews]
+        labels = [np.array([[own == side for side in SIDES] for _, own in r]) for r in reviews]
+        scores = _scores(_hear(nlp, texts, starts, labels))
+        rows.append([name, *list(scores.values())[:3]])
+    print_table(["set", *list(scores)[:3]], rows)
+
+
+def print_requests(nlp: Language) -> None:
+    """Among app reviews that people sorted as a request (FR) or as a fault (PD)."""
+    kinds = {text: kind for text, kind in app_intents() if kind in ("FR", "PD")}
+    found = []
+    for doc in nlp.pipe(kinds, batch_size=100):
+        asks = [getattr(s, REQUEST) for s in doc._.statements if s.polarity == "negative"]
+        found.append(any(asks))
+    score = f1(np.array(list(kinds.values())) == "FR", np.array(found))
+    print(f"Requests against faults, in {len(kinds)} app reviews: F1 {percent(score)}.\n")
