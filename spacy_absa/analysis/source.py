@@ -62,7 +62,7 @@ class Source:
             yield from _to_reviews(number, row, self.columns)
 
     def place(self, review: Review) -> str:
-        return f"{self.name}, {'line' if self.path else 'row'} {review.line}"
+        return f"{self.name}, {self.table.unit if self.path else 'row'} {review.line}"
 
     def digest(self) -> str:
         if self.path:

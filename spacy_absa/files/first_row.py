@@ -4,29 +4,38 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from .english import HEADING_WORD, REMARK_WORD, REQUEST
 from .rows import is_blank, is_prose
 
-_COMPARED_ROWS = 50
-_MAX_HEADING = 500
-# A wider row of data would have a figure or a repeated value in it.
-_FEW_COLUMNS = 3
 NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 # A number, a price, a date or a time.
 _FIGURE = re.compile(r"[-+$€£#]?\d[\d.,:/ TZ+%-]*([AP]M)?")
-_ADDRESS = re.compile(r"[^\s@]+@[\w.-]+|https?://\S+")
+# What a survey asks. A reviewer asks questions too, but seldom these.
+_PROMPT = re.compile(
+    r"""(?ix) (?!.*\b(i|my|me)\b) (q?\d+\W+)?
+    ( (please\ )?(tell\ us|let\ us|describe|explain|(share|rate|list|enter)\ (your|any|the|us))\b
+    | (please|if)\b.*\b(comments?|feedback|specify|below|here|tell\ us)\b | .*\?\ (please\ give|\()
+    | (what|which|how|any\w*|is\ there|(why\ )?(do|did|would)\ you)\b.*\b(think|(dis)?like|enjoy
+      |feel|rate|score|improved?|suggest\w*|recommend|choose|tell|experience|your)\b[^.!]*$ )"""
+)
+_TEXT_NAME = re.compile(
+    r"(?i)\b(comments?|remarks?|notes?|feedback|reviews?|opinions?|verbatims?|suggestions?|reasons?"
+    r"|testimonials?|text|^(survey |open[- ]\w* ?)?(answer|response)s?|^description)\b|^\w+_\w+$"
+)
+_OTHER_NAME = re.compile(r"(?i)^(time|stars)\b|\b(id|name|date|rating|score|title)\b")
+# Words of a remark that a column's name seldom has.
+_REMARK_WORD = re.compile(r"(?i)\b(i|my|is|are|was|were|very|too|but|not)\b|n['’]t\b")
 
 
 def holds_data(top: Sequence[Any], below: Sequence[Sequence[Any]]) -> bool | None:
     """None where nothing shows which it is."""
     cells = {i: str(cell).strip() for i, cell in enumerate(top) if not is_blank(cell)}
-    headings = [cell for cell in cells.values() if _is_heading(cell)]
-    sentences = [cell for cell in cells.values() if is_prose(cell) and not _is_heading(cell)]
-    has_number = any(NUMBER.fullmatch(cell) for cell in cells.values())
-    if sentences and (has_number or len(sentences) == len(cells)):
+    headings = [cell for cell in cells.values() if _is_heading(cell, alone=len(cells) == 1)]
+    remarks = {i for i, cell in cells.items() if cell not in headings and _is_remark(cell)}
+    sentences = [cell for cell in cells.values() if is_prose(cell) and cell not in headings]
+    if len(remarks) == len(cells) or (sentences and any(map(NUMBER.fullmatch, cells.values()))):
         return True
     # Joined files repeat their header.
-    others = [row for row in below[:_COMPARED_ROWS] if row != top]
+    others = [row for row in below[:50] if row != top]
     sure = likely = False
     for i, cell in cells.items():
         column = [str(row[i]).strip() for row in others if i < len(row) and not is_blank(row[i])]
@@ -34,33 +43,28 @@ def holds_data(top: Sequence[Any], below: Sequence[Sequence[Any]]) -> bool | Non
         if column and all(bool(_FIGURE.fullmatch(value)) != is_figure for value in column):
             return False
         sure |= bool(column) and (is_figure or _is_id(cell, column))
-        likely |= cell in column or _is_remark(cell, column)
-    if sure or (likely and all(map(is_prose, headings))):
+        # A survey's "The staff were kind." has "Agree" below it.
+        likely |= cell in column or (i in remarks and any(map(is_prose, column or [cell])))
+    if sure or (not below and not headings) or (likely and all(map(is_prose, headings))):
         return True
-    return None if likely or (not headings and len(cells) <= _FEW_COLUMNS) else False
+    # A wider row of data would have a figure or a repeated value in it.
+    return None if not headings and len(cells) <= 3 else False
 
 
-def _is_heading(cell: str) -> bool:
-    if len(cell) > _MAX_HEADING:
-        return False
-    named = HEADING_WORD.match(cell) if is_prose(cell) else HEADING_WORD.search(cell)
-    in_snake_case = "_" in cell and cell.isidentifier()
-    return bool(REQUEST.search(cell) or in_snake_case or (named and cell[-1] not in ".!"))
+def _is_heading(cell: str, alone: bool) -> bool:
+    names = [_TEXT_NAME] if alone else [_TEXT_NAME, _OTHER_NAME]
+    named = any(name.match(cell) if is_prose(cell) else name.search(cell) for name in names)
+    return len(cell) <= 500 and bool(_PROMPT.match(cell) or (named and cell[-1] not in ".!"))
 
 
 def _is_id(cell: str, column: list[str]) -> bool:
     """An address, or a code that has the letters or the length of all those below it."""
-    if _ADDRESS.fullmatch(cell):
-        return True
-    if " " in cell or not any(map(str.isdigit, cell)):
-        return False
     stems = {re.sub(r"\d+", "", each) for each in [cell, *column]}
-    return len(stems) == 1 or (len(cell) >= 8 and set(map(len, column)) == {len(cell)})
+    alike = len(stems) == 1 or (len(cell) >= 8 and set(map(len, column)) == {len(cell)})
+    is_code = alike and any(map(str.isdigit, cell))
+    return " " not in cell and (is_code or "@" in cell[1:] or "://" in cell)
 
 
-def _is_remark(cell: str, column: list[str]) -> bool:
-    # A survey's "The staff were kind." has "Agree" below it.
-    if _is_heading(cell) or (column and not any(map(is_prose, column))):
-        return False
-    is_worded_so = is_prose(cell) and REMARK_WORD.search(cell)
-    return bool(cell[-1] in ".!…" or len(cell.split()) > 12 or is_worded_so)
+def _is_remark(cell: str) -> bool:
+    worded_so = is_prose(cell) and (_REMARK_WORD.search(cell) or len(cell.split()) > 12)
+    return cell[-1] in ".!…" or (cell[-1] not in "?:" and bool(worded_so))

@@ -1,162 +1,176 @@
-"""Reads JSON Lines, JSON arrays, and the records inside one JSON object."""
+"""Reads JSON Lines a line at a time, and any other JSON whole, wherever its records lie."""
 
+import json
 import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice, zip_longest
+from itertools import chain, count, zip_longest
 from pathlib import Path
 from typing import Any
 
-from .decoding import open_text, read_lines
+from .decoding import MAX_LINE, TOO_LONG, read_lines, read_whole
 from .grid import grid_table
 from .headers import Cells
-from .json_layout import Layout, find_layouts
-from .json_stream import JsonStream, decode
-from .nesting import columns_of, with_key
-from .rows import Row, Table, listed, unique_names
+from .nesting import WRAPPERS, columns_of, has_own_text, holds_text, is_id, with_key
+from .rows import SAMPLE_ROWS, Row, Table, is_expected, is_prose, listed, unique_names
 
-_SPANS_LINES = re.compile(r"\s*(\[|\{[^\r\n]*[\[{] *[\r\n]|\{ *[\r\n])")
+MAX_DEPTH = 100
+_TOO_DEEP = f"JSON nested deeper than the limit of {MAX_DEPTH} levels"
+# The first line of a document that is spread over several ends in a bracket, a comma or a colon.
+_LINES = re.compile(r"\s*+[^\[][^\r\n]*[^\s,:\[{][ \t]*+[\r\n]\s*+\S")
+# Joined files have a byte-order mark at each seam.
+_NEXT_VALUE = re.compile(r"[^\s,\ufeff]")
+# Not strict, since tabs and line breaks get pasted into strings.
+_DECODER = json.JSONDecoder(strict=False)
 
 
-def read_json(path: Path, encoding: str, expected: Collection[str], *, unwrap: bool) -> Table:
+def read_json(
+    path: Path, encoding: str, head: str, expected: Collection[str], *, unwrap: bool
+) -> Table:
     """Without `unwrap`, a file that is one object is one row."""
-    with open_text(path, encoding) as text:
-        spans_lines = bool(_SPANS_LINES.match(text.read(2**16)))
-    outline = None
-    with _open(path, encoding) as stream:
-        if stream.peek() == "{":
-            first_line = stream.line
-            try:
-                first = stream.outline()
-            except ValueError:
-                if spans_lines or not _has_whole_lines(path, encoding):
-                    raise
-            else:
-                spans_lines |= stream.line > first_line
-                outline = None if stream.peek() else first
-                # Objects may follow one another with no line break.
-                spans_lines |= stream.peek() == "{" and stream.line == first_line
-    if unwrap and outline and (layouts := find_layouts(outline, expected)):
-        table = _table(partial(_inside, path, encoding, layouts[0]), expected)
-        return replace(table, notes=_notes(layouts) + table.notes)
-    return _table(partial(_items if spans_lines else _lines, path, encoding), expected)
-
-
-@contextmanager
-def _open(path: Path, encoding: str) -> Iterator[JsonStream]:
-    with open_text(path, encoding) as text:
-        yield JsonStream(text)
-
-
-def _has_whole_lines(path: Path, encoding: str) -> bool:
-    """Whether a file whose first object is damaged is JSON Lines all the same."""
-    with closing(read_lines(path, encoding)) as lines:
-        return any(line[0] == "{" and line.rstrip()[-1] == "}" for line in islice(lines, 1, 20))
-
-
-def _table(rows: Callable[[], Iterator[Row]], expected: Collection[str]) -> Table:
-    if columns := columns_of(rows()):
-        return Table(columns, rows)
-    broken = next((row for row in rows() if row.problem), None)
-    if broken is None:
-        return Table([], rows)
-    if not all(isinstance(row.values.get("unread"), list) for row in rows()):
-        raise ValueError(f"line {broken.line}: {broken.problem}.")
-
-    def cells() -> Iterator[Cells]:
-        return (Cells(number, row.values["unread"]) for number, row in enumerate(rows(), 1))
-
-    return grid_table(cells, expected, empty=None)
-
-
-def _notes(layouts: list[Layout]) -> list[str]:
-    chosen, *others = [".".join(layout.path) for layout in layouts]
-    rest = f", and not those in {listed(others)}" if others else ""
-    return [f"Reading the records in {chosen!r}{rest}."] if chosen else []
-
-
-def _to_row(line: int, value: Any, key: str | None = None) -> Row:
-    if isinstance(value, str) or value is None:
-        value = {} if value is None else {"text": value}
-    if not isinstance(value, dict):
-        return Row(line, {"unread": value}, "neither a JSON object nor a string")
-    return Row(line, value if key is None else with_key(key, value))
+    if _LINES.match(head):
+        table = Table([], partial(_lines, path, encoding))
+    else:
+        table = _document(read_whole(path, encoding), expected, unwrap)
+    if (columns := columns_of(table.rows())) or not any(row.problem for row in table.rows()):
+        return replace(table, columns=columns)
+    for row in table.rows():
+        if not isinstance(row.values.get("unread"), list):
+            raise ValueError(f"{table.unit} {row.line}: {row.problem or 'not a list of cells'}.")
+    return grid_table(lambda: (Cells(r.line, r.values["unread"]) for r in table.rows()), expected)
 
 
 def _lines(path: Path, encoding: str) -> Iterator[Row]:
     for number, line in enumerate(read_lines(path, encoding), 1):
-        # Joined files have a byte-order mark at each seam.
-        if line := line.strip().removeprefix("\ufeff"):
-            try:
-                yield _to_row(number, decode(line.removesuffix(",")))
-            except ValueError as error:
-                yield Row(number, {"unread": line}, str(error))
+        try:
+            yield from [_to_row(number, value) for value in _values(line.strip())]
+        except (ValueError, RecursionError) as error:
+            problem = f"not valid JSON ({error.msg})" if hasattr(error, "msg") else _TOO_DEEP
+            yield Row(number, {"unread": line.strip()}, problem)
 
 
-def _items(path: Path, encoding: str) -> Iterator[Row]:
-    """The items of an array, or objects that follow one another."""
-    with _open(path, encoding) as stream:
-        while start := stream.peek():
-            for _ in stream.members() if start == "[" else [None]:
-                line, value = stream.line, stream.value()
-                # A scraper may save a list of pages, each a list of records.
-                is_page = isinstance(value, list) and all(isinstance(v, dict) for v in value)
-                yield from (_to_row(line, each) for each in (value if is_page else [value]))
+def _document(text: str, expected: Collection[str], unwrap: bool) -> Table:
+    try:
+        values, notes = list(_values(text)), list[str]()
+        if unwrap and len(values) == 1 and isinstance(values[0], dict):
+            values, notes = _find_records(values[0], expected)
+        else:
+            values = [item for each in values for item in (each if type(each) is list else [each])]
+        # A scraper may save a list of pages, each a list of records.
+        pages = (each if type(each) is list and _all_are(dict, each) else [each] for each in values)
+        rows = list(map(_to_row, count(1), chain.from_iterable(pages)))
+    except json.JSONDecodeError as error:
+        cause = error.msg if text[error.pos :].strip() else "the file is cut short"
+        raise ValueError(f"line {error.lineno}: not valid JSON ({cause}).") from None
+    except RecursionError:
+        raise ValueError(f"{_TOO_DEEP}.") from None
+    return Table([], rows.__iter__, notes, "record" if len(rows) > 1 else "line")
 
 
-def _inside(path: Path, encoding: str, layout: Layout) -> Iterator[Row]:
-    with _open(path, encoding) as stream:
-        for step in layout.path:
-            for key in stream.members():
-                if key == step:
-                    break
-                stream.outline()
-        if layout.shape in ("columns", "split"):
-            line = stream.line
-            # No row is complete until the last column, so these two are held in memory.
-            whole = {key or "": _whole(stream) for key in stream.members()}
-            records = _from_split(whole) if layout.shape == "split" else _from_columns(whole)
-            yield from (Row(line, record) for record in records)
-            return
-        for key in stream.members():
-            for _ in stream.members() if layout.shape == "groups" and stream.peek() == "[" else [0]:
-                yield _to_row(stream.line, stream.value(), key)
+def _values(text: str) -> Iterator[Any]:
+    """One value, or several that follow one another, as jq writes them."""
+    end = 0
+    while start := _NEXT_VALUE.search(text, end):
+        value, end = _DECODER.raw_decode(text, start.start())
+        yield value
 
 
-def _whole(stream: JsonStream) -> Any:
-    """A value of any length, whose members are each within the limit."""
-    if stream.peek() == "{":
-        return {key: stream.value() for key in stream.members()}
-    return [stream.value() for _ in stream.members()] if stream.peek() == "[" else stream.value()
+def _size(value: Any, depth: int = MAX_DEPTH) -> int:
+    if not isinstance(value, dict | list):
+        return len(value) if isinstance(value, str) else 1
+    if not depth:
+        raise RecursionError
+    return sum(_size(v, depth - 1) for v in (value.values() if isinstance(value, dict) else value))
 
 
-def _from_columns(columns: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    by_key = {
-        name: column if isinstance(column, dict) else dict(enumerate(_as_list(column)))
-        for name, column in columns.items()
-    }
-    index = list(dict.fromkeys(chain.from_iterable(by_key.values())))
-    records = ({name: column.get(key) for name, column in by_key.items()} for key in index)
-    return _with_index(index, records)
+def _to_row(line: int, value: Any) -> Row:
+    if _size(value) > MAX_LINE:
+        raise ValueError(f"record {line}: {TOO_LONG} for a JSON record.")
+    if isinstance(value, dict | str | None):
+        return Row(line, {"text": value} if isinstance(value, str) else value or {})
+    return Row(line, {"unread": value}, "neither a JSON object nor a string")
 
 
-def _from_split(whole: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    rows = [_as_list(row) for row in whole["data"]]
-    given = [each.get("name") if isinstance(each, dict) else each for each in whole["columns"]]
-    names = unique_names(given + [None] * (max(map(len, rows)) - len(given)))
-    index = _as_list(whole.get("index", []))
-    records = (dict(zip_longest(names, row)) for row in rows)
-    return _with_index(index if len(index) == len(rows) else [], records)
+def _find_records(root: dict[str, Any], expected: Collection[str]) -> tuple[list[Any], list[str]]:
+    """The likeliest records, which may be `root` alone, and a note on where they lie."""
+    found, is_record = [], has_own_text(root, expected)
+    for path, records in _places(root, "", expected):
+        name = path.rpartition(".")[2]
+        texts = sum(holds_text(name, each, expected) for each in records[:SAMPLE_ROWS])
+        # A record's other lists are its tags, its spans or a reply.
+        if not is_record or (texts > 1 and is_expected(name, [*expected, *WRAPPERS])):
+            found.append(((texts > 0, is_expected(name, expected), texts), path, records))
+    if any(rank[0] for rank, _, _ in found) or any(map(is_prose, root.values())):
+        found = [each for each in found if any(each[0])]
+    found.sort(key=lambda each: each[0], reverse=True)
+    (_, path, records), *others = found or [(None, "", [root])]
+    rest = f", and not those in {listed([each[1] for each in others])}" if others else ""
+    return records, [f"Reading the records in {path!r}{rest}."] if path else []
 
 
-def _with_index(index: list[Any], records: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _places(node: Any, path: str, expected: Collection[str]) -> Iterator[tuple[str, list[Any]]]:
+    records = _records(node, expected) if isinstance(node, dict) and node else node
+    if isinstance(records, list):
+        yield path, records
+    elif isinstance(node, dict):
+        for key, value in node.items():
+            yield from _places(value, f"{path}.{key}" if path else key, expected)
+
+
+def _records(node: dict[str, Any], expected: Collection[str]) -> list[Any] | None:
+    """Of an object in one of pandas's forms, or one that files records under IDs or groups."""
+    values = [value for value in node.values() if value is not None]
+    named = any(is_expected(key, expected) for key in node)
+    match node:
+        case {"columns": list(given), "data": [list(), *_] as data} if _all_are(list, data):
+            names = [each.get("name") if isinstance(each, dict) else each for each in given]
+            names = unique_names(names + [None] * (max(map(len, data)) - len(names)))
+            return _indexed(node.get("index"), [dict(zip_longest(names, row)) for row in data])
+    even = _all_are(list, node.values()) and len(node) > 1 and len(set(map(len, values))) == 1
+    if even and not any(isinstance(cell, dict | list) for cell in chain(*values)):
+        return [dict(zip(node, row, strict=True)) for row in zip(*values, strict=True)]
+    if _all_are(dict, node.values()) and _is_columns(node, named, expected):
+        records = [{name: column[key] for name, column in node.items()} for key in values[0]]
+        return _indexed(list(values[0]), records)
+    if named or not values:
+        return None
+    if _all_are(list, values) and len(values) > 1:
+        prose = all(any(map(is_prose, group)) for group in values if group)
+        if prose or _are_alike([group[0] for group in values if group]):
+            return [with_key(key, each) for key, group in node.items() for each in group or ()]
+    prose = 2 * sum(map(is_prose, values)) >= len(values) > 1
+    filled = _all_are(dict, values) and (values[1:] or str in map(type, values[0].values()))
+    is_keyed = _are_alike(values) or (all(map(is_id, node)) and (prose or filled))
+    return list(map(with_key, node, node.values())) if is_keyed else None
+
+
+def _is_columns(node: dict[str, Any], named: bool, expected: Collection[str]) -> bool:
+    """Read the other way round, {"text": {"0": "Good"}} is records keyed by ID."""
+    index, columns = next(iter(node.values())).keys(), [each.values() for each in node.values()]
+    if any(each.keys() != index for each in node.values()):
+        return False
+    # A column has one kind of value, where a record mixes them.
+    prose = [sum(map(is_prose, column)) for column in columns]
+    unmixed = (2 * max(prose) > len(index) > 2 and not min(prose)) or all(map(is_id, index))
+    likely = named or "0" in index or (unmixed and not all(map(is_id, node)))
+    has_strings = any(_all_are(str | None, column) for column in columns)
+    return likely and has_strings and not any(is_expected(key, expected) for key in index)
+
+
+def _indexed(index: Any, records: list[Any]) -> list[Any]:
     """pandas's index is kept, unless it only counts the rows."""
-    if all(str(key) == str(number) for number, key in enumerate(index)):
-        return records
-    return map(with_key, index, records)
+    keys = index if isinstance(index, list) and len(index) == len(records) else []
+    counts = all(str(key) == str(number) for number, key in enumerate(keys))
+    return records if counts else list(map(with_key, keys, records))
 
 
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+def _are_alike(records: list[Any]) -> bool:
+    if len(records) < 2 or not _all_are(dict, records):
+        return False
+    first = records[0].keys()
+    return all(2 * len(first & r.keys()) > min(len(first), len(r)) for r in records[:SAMPLE_ROWS])
+
+
+def _all_are(kind: Any, values: Collection[Any]) -> bool:
+    return bool(values) and all(isinstance(value, kind) for value in values)

@@ -1,8 +1,9 @@
-"""What every format's reader gives."""
+"""What every format's reader gives, and the small tests that they share."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -11,13 +12,16 @@ from typing import Any
 MAX_COLUMNS = 16_384
 # So many rows at the top of a table decide how it is read.
 SAMPLE_ROWS = 200
-_MAX_NAME = 1000
-_MAX_LISTED = 20
+# The name of a sheet or a file that is about the data.
+SIDE_MATTER = re.compile(
+    r"(?i)summary|overview|dashboard|pivot|totals|read ?me|licen[cs]e|manifest|metadata|codebook"
+    r"|^(cover|info|about|instructions|legend)\b"
+)
 
 
 @dataclass(frozen=True)
 class Row:
-    # Where the row starts: a line of a text file, or a row of a sheet or of a Parquet file.
+    # Where the row starts, counted in the table's `unit`.
     line: int
     values: dict[str, Any]
     # What is wrong with a broken row. Its values then hold whatever could be read.
@@ -27,13 +31,25 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     columns: list[str]
-    # Each call reads the file again from its start, a row at a time.
+    # Each call starts again from the first row.
     rows: Callable[[], Iterator[Row]]
     # What was skipped or guessed, in sentences for the user.
     notes: list[str] = field(default_factory=list)
+    unit: str = "line"
+    # Whether the row that names the columns could as well be data.
+    doubtful_header: bool = False
 
 
 NO_TABLE = Table([], lambda: iter(()))
+
+
+@contextmanager
+def named_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OverflowError) as error:
+        joint = ", " if str(error).startswith(("line ", "record ")) else ": "
+        raise ValueError(f"{name}{joint}{error}") from None
 
 
 def check_width(columns: int) -> None:
@@ -43,14 +59,13 @@ def check_width(columns: int) -> None:
 
 def unique_names(names: Iterable[Any]) -> list[str]:
     """A blank name becomes "column 3", and a repeated one "tag (2)"."""
-    columns: dict[str, None] = {}
-    repeats: Counter[str] = Counter()
+    columns: Counter[str] = Counter()
     for number, cell in enumerate(names, 1):
         choice = name = f"column {number}" if is_blank(cell) else str(cell).strip()
         while choice in columns:
-            repeats[name] += 1
-            choice = f"{name} ({repeats[name] + 1})"
-        columns[choice] = None
+            columns[name] += 1
+            choice = f"{name} ({columns[name]})"
+        columns[choice] = 1
     return list(columns)
 
 
@@ -58,26 +73,28 @@ def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
+def has_words(value: object) -> bool:
+    return isinstance(value, str) and any(map(str.isalpha, value))
+
+
 def is_prose(value: object) -> bool:
     return isinstance(value, str) and len(value[:200].split()) > 3
 
 
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MAX_LISTED:,} more" if len(names) > _MAX_LISTED else ""
-    return ", ".join(map(repr, names[:_MAX_LISTED])) + more
+def listed(names: Sequence[str], most: int = 20) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(repr, names[:most])) + more
 
 
 def simplified(name: object) -> str:
     """A column's name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", str(name)).casefold()
+    return "".join(filter(str.isalnum, str(name)[:1000])).casefold()
 
 
 def is_expected(name: object, expected: Collection[str]) -> bool:
-    # Any cell may be asked about, and simplifying a huge one is slow.
-    simple = simplified(name) if len(str(name)) <= _MAX_NAME else ""
-    return bool(simple) and simple in _simplified_all(tuple(expected))
+    return simplified(name) in _simplified_all(tuple(expected))
 
 
 @lru_cache(maxsize=8)
-def _simplified_all(names: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(simplified, names))
+def _simplified_all(names: tuple[str, ...]) -> set[str]:
+    return set(map(simplified, names)) - {""}

@@ -1,28 +1,20 @@
 """Picks the sheet that holds the texts, among those of a workbook or the tables of a page."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
-from .english import SIDE_MATTER
 from .grid import Grid, grid_table
-from .rows import NO_TABLE, SAMPLE_ROWS, Table, is_expected, is_prose, listed
-
-# A sheet with this many times the texts of another, under other columns, is the data.
-_DWARFS = 3
-
-
-@dataclass(frozen=True)
-class _Contents:
-    columns: list[str]
-    named: bool
-    # The sampled rows with words in an expected column, and those with a sentence in any.
-    named_texts: int
-    sentences: int
-
-    @property
-    def texts(self) -> int:
-        return self.named_texts or self.sentences
+from .rows import (
+    NO_TABLE,
+    SAMPLE_ROWS,
+    SIDE_MATTER,
+    Table,
+    has_words,
+    is_expected,
+    is_prose,
+    listed,
+)
 
 
 def choose_sheet(grids: Mapping[str, Grid], expected: Collection[str], sheet: str | None) -> Table:
@@ -30,45 +22,31 @@ def choose_sheet(grids: Mapping[str, Grid], expected: Collection[str], sheet: st
     if sheet is not None:
         if sheet not in grids:
             raise ValueError(f"There is no sheet {sheet!r}, only {listed(list(grids))}.")
-        return grid_table(grids[sheet], expected, empty=None)
-    tables = {
-        name: table
-        for name, grid in grids.items()
-        if (table := grid_table(grid, expected, empty=None)).columns
-    }
+        return grid_table(grids[sheet], expected)
+    tables, texts = {}, {}
+    for name, grid in grids.items():
+        if (table := grid_table(grid, expected)).columns:
+            tables[name], texts[name] = table, _count_texts(table, expected)
     if len(tables) < 2:
         return next(iter(tables.values()), NO_TABLE)
-    contents = {name: _contents(table, expected) for name, table in tables.items()}
+    fullest = max(tables, key=texts.__getitem__)
 
     def likeness(name: str) -> tuple[bool, ...]:
-        own = contents[name]
-        dwarfed = any(
-            other.texts >= _DWARFS * own.texts
-            and other.columns != own.columns
-            and bool(other.named_texts) == bool(own.named_texts)
-            for other in contents.values()
-        )
-        return (
-            own.texts > 0 and not SIDE_MATTER.search(name),
-            own.named_texts > 0,
-            own.texts > 0 and not dwarfed,
-            own.named,
-            len(own.columns) > 1,
-        )
+        (named, count), columns = texts[name], tables[name].columns
+        # A sheet with three times the texts, under other columns, is the data.
+        dwarfed = texts[fullest][1] >= 3 * count and tables[fullest].columns != columns
+        is_data = count > 0 and not SIDE_MATTER.search(name)
+        has_name = any(is_expected(column, expected) for column in columns)
+        return is_data, named, count > 0 and not dwarfed, has_name, len(columns) > 1
 
-    chosen = max(tables, key=likeness)
-    table = tables.pop(chosen)
+    table = tables.pop(chosen := max(tables, key=likeness))
     note = f"Reading the sheet {chosen!r}, and not {listed(list(tables))}; `sheet` picks another."
     return replace(table, notes=[note, *table.notes])
 
 
-def _contents(table: Table, expected: Collection[str]) -> _Contents:
+def _count_texts(table: Table, expected: Collection[str]) -> tuple[bool, int]:
+    """Whether an expected column has words, and how many of the first rows hold a text."""
     named = [column for column in table.columns if is_expected(column, expected)]
     sample = [row.values for row in islice(table.rows(), SAMPLE_ROWS)]
-    named_texts = sum(any(_has_words(row.get(column)) for column in named) for row in sample)
-    sentences = sum(any(map(is_prose, row.values())) for row in sample)
-    return _Contents(table.columns, bool(named), named_texts, sentences)
-
-
-def _has_words(value: object) -> bool:
-    return isinstance(value, str) and any(map(str.isalpha, value))
+    worded = sum(any(has_words(row.get(column)) for column in named) for row in sample)
+    return worded > 0, worded or sum(any(map(is_prose, row.values())) for row in sample)

@@ -2,119 +2,93 @@
 
 import io
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
 from datetime import date, datetime, time
-from functools import cache, partial
+from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from .headers import Cells
-from .packed import ZIP, open_bytes
+from .packed import ZIP, unpack
 from .rows import Table
 from .sheets import choose_sheet
-from .workbook_xml import TOO_SPARSE, Extras, read_extras
 
-# A sheet is held in memory, so a small file may not unpack to a huge one.
-_ALWAYS_ALLOWED = 100_000_000
-_MAX_GROWTH = 100
+_TOO_SPARSE = "A sheet spans far more cells than it fills. Delete any stray cell, or save as CSV."
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>(?!</)')
 # Some programs escape an emoji as its two UTF-16 halves.
 _ESCAPED_PAIR = re.compile(r"_x(D[89AB][0-9A-F]{2})__x(D[C-F][0-9A-F]{2})_", re.IGNORECASE)
 
 
 def read_workbook(path: Path, expected: Collection[str], sheet: str | None) -> Table:
-    with _workbook(_content(path)) as book:
-        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    book = _call(CalamineWorkbook.from_filelike, io.BytesIO(_content(path)))
+    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
+    load = lru_cache(maxsize=1)(partial(_call, book.get_sheet_by_name))
+    grids = {each.name: partial(_cells, load, each.name) for each in sheets}
+    return choose_sheet(grids, expected, sheet)
 
-    @cache
-    def extras(name: str) -> Extras:
-        return read_extras(_content(path), name)
 
-    def cells(name: str) -> Iterator[Cells]:
-        with _workbook(_content(path)) as book:
-            found = extras(name)
-            loaded = book.get_sheet_by_name(name)
-        yield from _cells(loaded, found)
-
-    return choose_sheet({each.name: partial(cells, each.name) for each in sheets}, expected, sheet)
+def _call(function: Callable[[Any], Any], argument: Any) -> Any:
+    try:
+        return function(argument)
+    except CalamineError as error:
+        damaged = f"The file is damaged, has a password or is not a workbook: {error}"
+        raise ValueError(_TOO_SPARSE if "Cell limit" in str(error) else damaged) from None
 
 
 def _content(path: Path) -> bytes:
-    limit = max(_ALWAYS_ALLOWED, _MAX_GROWTH * path.stat().st_size)
-    content = bytearray()
-    with open_bytes(path) as stream:
-        while len(content) <= limit and (chunk := stream.read(2**20)):
-            content += chunk
-        size = len(content)
-        if size <= limit and content.startswith(ZIP):
-            size = sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist())
-    if size > limit:
-        raise ValueError(
-            f"The workbook unpacks to more than the limit of {_MAX_GROWTH} times its size. "
-            "Save it as CSV."
-        )
-    return bytes(content)
+    """A sheet is held in memory, so a small file may not unpack to a huge one."""
+    limit = max(100_000_000, 100 * path.stat().st_size)
+    with unpack(path) as (stream, _, _):
+        content = b"".join(islice(iter(partial(stream.read, 2**20), b""), limit // 2**20 + 1))
+        parts = (book := ZipFile(io.BytesIO(content))).infolist() if content[:4] == ZIP else []
+        if max(len(content), sum(part.file_size for part in parts)) > limit:
+            raise ValueError("It unpacks to over the limit of 100 times its size. Save it as CSV.")
+        if any(_is_sparse(book.read(part)) for part in parts if "worksheets/" in part.filename):
+            raise ValueError(_TOO_SPARSE)
+    return content
 
 
-@contextmanager
-def _workbook(content: bytes) -> Iterator[CalamineWorkbook]:
-    try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            yield book
-    except PasswordError:
-        raise ValueError("The workbook has a password. Save a copy without one.") from None
-    except (CalamineError, BadZipFile, KeyError, SyntaxError) as error:
-        if "Cell limit" in str(error):
-            raise ValueError(TOO_SPARSE) from None
-        raise ValueError(
-            f"The file is damaged, has a password or is not a workbook: {error}"
-        ) from None
+def _is_sparse(sheet: bytes) -> bool:
+    """calamine takes 32 bytes for each cell that a sheet spans, filled or not."""
+    columns = Counter(cell[1].decode() for cell in _FILLED_CELL.finditer(sheet))
+    height = max((int(cell[2]) for cell in _FILLED_CELL.finditer(sheet)), default=0)
+    width = max((xl_cell_to_rowcol(f"{letters}1")[1] + 1 for letters in columns), default=0)
+    return height * width > max(10_000_000, 20 * columns.total())
 
 
-def _cells(sheet: Any, extras: Extras) -> Iterator[Cells]:
-    if sheet.start is None:
-        return
-    merges = defaultdict(list)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or extras.merged:
+def _cells(load: Callable[[str], Any], name: str) -> Iterator[Cells]:
+    sheet, merges = load(name), defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         merges[top].append((left, bottom))
     # By column: a merged cell's value, and its last row.
     reaching: dict[int, tuple[Any, int]] = {}
-    for index, found in enumerate(sheet.iter_rows()):
-        blank = found.count("") == len(found) and index not in extras.exact
-        cells = [] if blank else [None] * sheet.start[1] + [_value(cell) for cell in found]
-        for column, value in extras.exact.get(index, {}).items():
-            cells[column : column + 1] = [value]
+    for index, found in enumerate(sheet.iter_rows() if sheet.start else ()):
+        cells = [] if found.count("") == len(found) else [None] * sheet.start[1] + found
+        cells = [_value(cell) for cell in cells]
         while cells and cells[-1] is None:
             cells.pop()
-        reaching = {column: held for column, held in reaching.items() if held[1] >= index}
+        reaching = {i: held for i, held in reaching.items() if held[1] >= index}
         yield Cells(index + 1, cells, merged={i: value for i, (value, _) in reaching.items()})
-        for column, bottom in merges.get(index, ()):
-            if column < len(cells) and cells[column] is not None:
-                reaching[column] = cells[column], bottom
+        for i, bottom in merges.get(index, ()):
+            if i < len(cells) and cells[i] is not None:
+                reaching[i] = cells[i], bottom
 
 
 def _value(cell: Any) -> Any:
     match cell:
         case str():
-            return _ESCAPED_PAIR.sub(_emoji, cell) or None
+            emoji = _ESCAPED_PAIR.sub(lambda m: bytes.fromhex(m[1] + m[2]).decode("utf-16be"), cell)
+            return emoji or None
         case float() if cell.is_integer() and abs(cell) < 2**53:
             return int(cell)
         case date() if not isinstance(cell, datetime):
             # calamine gives a date for midnight, which would mix two types in a column of times.
             return datetime.combine(cell, time())
     return cell
-
-
-def _emoji(halves: re.Match[str]) -> str:
-    return bytes.fromhex(halves[1] + halves[2]).decode("utf-16-be")

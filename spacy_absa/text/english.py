@@ -40,7 +40,14 @@ TEXT_NAMES = (
     *("message", "sentence", "tweet", "verbatim"),
 )
 SIDE_NAMES = ("pros", "cons", "dislikes")
-TEXT_HEADING = re.compile(rf"({'|'.join(TEXT_WORDS)}|\bopinion|\btestimonial)$")
+TEXT_HEADING = re.compile(rf"({'|'.join(TEXT_WORDS)}|\bopinion|\btestimonial)$|review text")
+# Beside other answers, these name the reviews, where "Course content" or "Comments" is one of them.
+REVIEW_HEADING = re.compile(r"\breviews?\b|^(text|body|message|sentence|tweet|verbatim)$")
+WRITER_HEADING = re.compile(r"(customer|guest|user|client|patient|visitor)s? \w+")
+# Sentences that are about the reviews, or a second copy of them.
+CONTEXT_HEADING = re.compile(
+    r"descri\w+n|translat|original|internal|\b(about|bio|context|features|details|notes?|question)$"
+)
 # These only happen to end in a word for text.
 FALSE_TEXT_HEADING = re.compile(r"\b(context|pretext|previews?|(no|some|any|every|anti)body)$")
 _BUSINESS = "owners?|developers?|dev|management|managers?|business|host|seller|vendor|company|"
@@ -60,6 +67,12 @@ LABEL_HEADING = re.compile(
     re.VERBOSE,
 )
 TITLE_HEADING = re.compile(r"((review|comment|feedback) ?)?(title|summary|headline|subject)")
+# No review is one of these, so a row that has one is a header.
+ANY_HEADING = re.compile(
+    rf"""{LABEL_HEADING.pattern} | {_BUSINESS} | title|summary|headline|subject|post|description
+    |response|answer|place|app|city|country|language|source|status|sentiment|label|type|topic""",
+    re.VERBOSE,
+)
 QUESTION_START = _set("what how why which where please tell describe any is do did")
 REPLY_START = re.compile(
     r"""(dear|hi|hello)\b | thanks?\ (you\ )?(so\ much\ |very\ much\ )?(for|\w+\ for)
@@ -68,8 +81,17 @@ REPLY_START = re.compile(
     re.VERBOSE,
 )
 CHOICES = _set("yes no y n true false positive negative neutral")
+STATUS = re.compile(
+    r"""(not\ (yet\ )?|un|re|partly\ |partially\ )?(open(ed)?|new|closed|(re)?solved|pending|done
+    |escalated|upheld|rejected|dismissed|withdrawn|approved|published|flagged|assigned|answered
+    |refunded|logged|filed|raised|received|complete[d]?|fixed|ongoing|investigating|on\ hold
+    |in\ (progress|review)|under\ \w+|awaiting(\ \w+){1,2})(\ (with|without|by|to)(\ \w+){1,3})?""",
+    re.VERBOSE,
+)
 
 _NOTE = r"( (review|comment|feedback|text|point|aspect|thing)s?)*"
+_TROUBLES = "pain ?points?|frustrations|annoyances|gripes|challenges|difficulties|obstacles|"
+_TROUBLES += "barriers|blockers|struggles|problems|issues|concerns"
 _ASKED = r"(what|which|anything|something|one thing|things?|areas?)\b.*"
 COMPLAINTS_HEADING = re.compile(
     rf"""((review|the|main|top|any)\ )?
@@ -82,7 +104,14 @@ COMPLAINTS_HEADING = re.compile(
       |was\ (bad|not\ (so\ )?good))\b.*
     | .*\bhow\ (\w+\ )?(to|could|can|should|might|would)\ (\w+\ ){{0,4}}
       (improve[d]?|(do|done|be)\ better|make\ .*better)\b.*
-    | .*\b(worst|least\ favou?rite)\ (thing|part)s?\b.*""",
+    | .*\b(worst|least\ favou?rite|hardest|most\ (annoying|difficult|frustrating))
+      \ (thing|part)s?\b.*
+    | ((any|main|top|key|biggest|other|customer|user)\ )?
+      (?-x:{_TROUBLES})(\ (faced|encountered|experienced))?
+    | (?!.*\b((re)?solv|benefit|overc[oa]me|enjoy))
+      .*\b(what|which|describe|list|biggest|main|top|greatest)\b.*
+      \b((?-x:{_TROUBLES})|(biggest|main|greatest)\ (challenge|problem|concern|obstacle)
+      |struggle|annoys|annoyed|bothers|bothered)\b.*""",
     re.VERBOSE,
 )
 PRAISE_HEADING = re.compile(

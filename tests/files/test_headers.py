@@ -44,7 +44,7 @@ def test_a_first_row_is_data_where_it_holds_a_remark(save, first):
 def test_a_question_or_a_request_is_a_heading(save, heading):
     alone = save(as_csv([text] for text in [heading, *TEXTS]))
     assert column(alone, heading) == TEXTS and not opened(alone).notes
-    paired = save(as_csv(zip(["Guest", "Ann", "Bo", "Cy"], [heading, *TEXTS], strict=True)))
+    paired = save(as_csv(zip(["Name", "Ann", "Bo", "Cy"], [heading, *TEXTS], strict=True)))
     assert column(paired, heading) == TEXTS
 
 
@@ -53,9 +53,10 @@ def test_a_statement_to_agree_with_is_a_heading(save):
     assert column(path, "The staff were very kind.") == ["Agree", "Disagree"]
 
 
-def test_a_first_row_that_could_be_either_is_mentioned(save):
-    (note,) = opened(save(as_csv([["Ann", "Great"], ["Bo", TEXTS[0]]]))).notes
-    assert note.startswith("Line 1 is read as column names.")
+def test_a_first_row_that_could_be_either_is_data_if_a_column_is_asked_for_by_number(save):
+    path = save(as_csv([["Ann", "Great"], ["Bo", TEXTS[0]]]))
+    assert opened(path).doubtful_header and not opened(path, "Great").doubtful_header
+    assert column(path, "column 2", "column 2") == ["Great", TEXTS[0]]
 
 
 @pytest.mark.parametrize("name", ["review", "Avis", "0"])

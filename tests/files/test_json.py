@@ -62,9 +62,27 @@ def test_a_dump_shows_its_rows_beside_its_own_comment(save):
     assert [each.get("data.text") for each in records(save(json.dumps(dump), "a"))][2:] == TEXTS
 
 
-def test_a_record_with_its_own_text_keeps_its_nested_values(save):
-    record = {"text": TEXTS[0], "replies": [{"text": REPLY}] * 2, "by": {"name": "Ann"}}
-    assert records(save(json.dumps(record), "a.json")) == [record]
+def test_a_record_with_its_own_text_keeps_its_lists_and_opens_its_objects(save):
+    record = {"text": TEXTS[0], "replies": [{"text": REPLY}] * 2}
+    path = save(json.dumps(record | {"by": {"name": "Ann", "home": {"town": "Ely"}}}), "a.json")
+    assert records(path) == [record | {"by.name": "Ann", "by.home.town": "Ely"}]
+
+
+def test_a_null_object_has_null_fields(save):
+    path = save(json.dumps([{"review": None}, {"review": {"text": "Good", "stars": 5}}]), "a.json")
+    assert records(path)[0] == {"review.text": None, "review.stars": None}
+
+
+def test_a_look_up_table_stays_one_value(save):
+    saved = [{"text": "Good", "votes": {"a" * number: 1}} for number in range(1, 60)]
+    assert records(save(json.dumps(saved), "a.json")) == saved
+
+
+@pytest.mark.parametrize("between", ["", "\n", ",\n", "\n\ufeff"])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_objects_may_follow_one_another(save, between, indent):
+    content = between.join(json.dumps(record, indent=indent) for record in RECORDS)
+    assert records(save(content, "a.json")) == RECORDS
 
 
 def test_a_nested_field_can_be_asked_for(save):
@@ -85,7 +103,7 @@ def test_what_python_writes_and_the_standard_forbids_is_read(save):
 
 @pytest.mark.parametrize("suffix", TABLE_WRITERS)
 def test_half_an_emoji_in_a_key_can_be_written_out(save, tmp_path, suffix):
-    content = {"text": "Good", "a\ud83d": 1, "b\ude00": 2, "more": {"b\ud83d": "\ude00"}}
+    content = {"text": "Good", "a\ud83d": 1, "b\ude00": 2, "more": [{"b\ud83d": "\ude00"}]}
     (found,) = records(save(json.dumps(content), "a.jsonl"))
     kinds = {name: {kind_of(value)} for name, value in found.items()}
     TABLE_WRITERS[suffix](

@@ -6,8 +6,8 @@ import pytest
 import xlsxwriter
 from table_samples import as_csv, as_zip, opened, records
 
-from spacy_absa.files import csv_cells, decoding
-from spacy_absa.files.json_stream import MAX_DEPTH
+from spacy_absa.files import decoding, delimited
+from spacy_absa.files.json_rows import MAX_DEPTH
 from spacy_absa.files.rows import MAX_COLUMNS
 
 
@@ -19,7 +19,7 @@ def nested(depth):
 @pytest.mark.parametrize("depth", [MAX_DEPTH + 10, 600, 100_000])
 def test_deep_json_is_refused(save, around, depth):
     assert len(records(save(around.format(nested(MAX_DEPTH)), "a.json"))) == 1
-    with pytest.raises(ValueError, match="line 1: JSON nested deeper than the limit of 100"):
+    with pytest.raises(ValueError, match="JSON nested deeper than the limit of 100"):
         records(save(around.format(nested(depth)), "a.json"))
 
 
@@ -32,17 +32,24 @@ def test_one_deep_line_among_others_is_a_broken_row(save):
     ("name", "start"),
     [("a.csv.gz", b"id,text\n1,"), ("a.json", b'[{"text": "'), ("a.xls", b"<table><tr><td>")],
 )
-def test_a_huge_packed_line_is_refused_before_it_is_read_whole(save, name, start):
+def test_a_huge_packed_text_is_refused_before_it_is_read_whole(save, name, start, monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_WHOLE_FILE", decoding.MAX_LINE)
     content = start + b"a" * 6 * decoding.MAX_LINE
     is_gzip = name.endswith(".gz")
     path = save(gzip.compress(content, 1), name) if is_gzip else save(as_zip({name: content}))
     tracemalloc.start()
     try:
-        with pytest.raises(ValueError, match="longer than the limit of 10,000,000 characters"):
+        with pytest.raises(ValueError, match="the limit of 10,000,000 characters"):
             records(path)
         assert tracemalloc.get_traced_memory()[1] < len(content)
     finally:
         tracemalloc.stop()
+
+
+def test_a_huge_record_in_an_array_is_refused(save):
+    path = save(json.dumps(["Good", {"text": "Good", "photo": "a" * decoding.MAX_LINE}]), "a.json")
+    with pytest.raises(ValueError, match="a.json, record 2: longer than the limit of 10,000,000"):
+        opened(path)
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.json"])
@@ -69,7 +76,7 @@ def test_a_text_may_have_more_commas_than_a_table_has_columns(save):
 
 
 def test_quotes_that_would_take_quadratic_time_are_refused(save, monkeypatch):
-    monkeypatch.setattr(csv_cells, "_MAX_REREAD", 1000)
+    monkeypatch.setattr(delimited, "_MAX_REREAD", 1000)
     with pytest.raises(ValueError, match="too many quotes are never closed"):
         records(save("id,text\n" + 'a","b\n' * 300))
 

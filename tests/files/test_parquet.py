@@ -19,7 +19,7 @@ MOMENT = datetime(1970, 1, 1, microsecond=5)
     ],
     ids=str,
 )
-def test_nanoseconds_are_cut_with_a_note(tmp_path, kind, expected, nanoseconds):
+def test_nanoseconds_are_cut_to_microseconds(tmp_path, kind, expected, nanoseconds):
     columns = {
         "text": ["Good"],
         "when": pyarrow.array([nanoseconds], kind),
@@ -28,7 +28,5 @@ def test_nanoseconds_are_cut_with_a_note(tmp_path, kind, expected, nanoseconds):
         ),
     }
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
-    table = opened(tmp_path / "a.parquet")
-    (row,) = table.rows()
+    (row,) = opened(tmp_path / "a.parquet").rows()
     assert row.values == {"text": "Good", "when": expected, "edits": [{"at": expected}]}
-    assert len(table.notes) == (2 if nanoseconds % 1000 else 0)

@@ -215,7 +215,7 @@ def test_lines_count_the_breaks_inside_cells(save):
         ('[{"text": "Good"},\n{"text" "Bad"}]', "a.json", "line 2: not valid JSON"),
         (SAVED["zipped.csv.gz"][:-20], "a.csv.gz", "gzip file is damaged"),
         (SAVED["book.xlsx"][:900], "a.xlsx", "damaged"),
-        (SAVED["table.parquet"][:-20], "a.parquet", "damaged"),
+        (SAVED["table.parquet"][:-20], "a.parquet", "a.parquet: .*corrupted"),
         (b"\xd0\xcf\x11\xe0" + bytes(50), "a.xls", "damaged"),
         (b"%PDF-1.7", "a.pdf", "not text"),
     ],

@@ -57,21 +57,12 @@ def ods(*rows):
     )
 
 
-def ods_cell(text, height=1):
-    attributes = f'office:value-type="string" table:number-rows-spanned="{height}"'
+def ods_cell(text):
+    attributes = 'office:value-type="string"'
     return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
 
 
-def merged_ods():
-    return ods(
-        ods_cell("branch") + ods_cell("text"),
-        ods_cell("North", 2) + ods_cell(TEXTS[0]),
-        "<table:covered-table-cell/>" + ods_cell(TEXTS[1]),
-        ods_cell("South") + ods_cell(TEXTS[2]),
-    )
-
-
-@pytest.mark.parametrize("make", [lambda: xlsx("A2:A3", a=MERGED), merged_xls, merged_ods])
+@pytest.mark.parametrize("make", [lambda: xlsx("A2:A3", a=MERGED), merged_xls])
 def test_a_merged_cell_counts_for_each_of_its_rows(save, make):
     path = save(make(), "book")
     assert column(path, "branch") == ["North", "North", "South"]
@@ -112,9 +103,9 @@ def test_strict_ooxml(save):
     assert records(save(as_zip(parts), "a.xlsx")) == [{"day": DAY, "text": "Good"}]
 
 
-def test_an_error_value_is_kept(save):
+def test_an_error_value_is_an_empty_cell(save):
     path = save(xlsx(a=[["id", "text"], [1, "#NAME?"]]), "a.xlsx")
-    assert column(path, "text") == ["#NAME?"]
+    assert column(path, "text") == [None]
 
 
 @pytest.mark.parametrize(

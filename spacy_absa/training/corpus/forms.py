@@ -7,7 +7,7 @@ from typing import Any
 
 from ...files.decoding import detect_encoding, read_text
 from ...files.formats import open_table
-from ...files.packed import open_bytes
+from ...files.packed import unpack
 from ...files.rows import is_blank
 from . import columns as names
 from .columns import Record, as_list, choose, usual
@@ -51,7 +51,7 @@ def open_form(path: Path, options: ReadOptions, corpus: Corpus) -> Form:
         return DOCBIN, read_docbin(path, corpus.dropped)
     if suffix == ".zip":
         raise ValueError("this is a zip archive. Unpack it, and give the file in it.")
-    with open_bytes(path) as stream:
+    with unpack(path) as (stream, _, _):
         head = stream.read(10_000)
     if head.startswith(_BINARY_TABLES):
         return _open_records(path, options, corpus, "row")
@@ -100,11 +100,8 @@ def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -
     )
     corpus.notes += table.notes
     rows = [row for row in table.rows() if not all(map(is_blank, row.values.values()))]
-    one_a_line = len({row.line for row in rows}) == len(rows)
-    records = [
-        (f"{unit} {row.line}" if one_a_line else f"record {number}", row.values)
-        for number, row in enumerate(rows, 1)
-    ]
+    unit = table.unit if table.unit == "record" else unit
+    records = [(f"{unit} {row.line}", row.values) for row in rows]
     columns = table.columns
     if not records:
         return "a table", iter(())
