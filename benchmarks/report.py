@@ -20,7 +20,7 @@ import typer
 from playwright.sync_api import Page
 
 from scripts.browser import launch, open_page
-from spacy_absa.analysis.saved import read_records
+from spacy_absa.analysis.opening import open_results
 from spacy_absa.analysis.schema import Record
 from spacy_absa.report import write_report
 
@@ -102,7 +102,7 @@ def main(
     results: Annotated[Path, typer.Argument(help="JSON Lines from the analyze command.")],
     reviews: int = 100_000,
 ) -> None:
-    records = [record for record in read_records(results) if record["text"].strip()]
+    records = [record for record in open_results(results) if record["text"].strip()]
     length = sum(len(record["text"]) for record in records) / len(records)
     said = sum(len(record["statements"]) for record in records) / len(records)
     print(f"{reviews:,} reviews, of {length:.0f} characters and {said:.1f} statements")

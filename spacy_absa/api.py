@@ -1,176 +1,31 @@
 """`analyze`, and the `Results` that it gives, for Python and for the command."""
 
-import json
 import os
-import shutil
 import sys
-import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any, TypeGuard
 
 from .analysis import frames
 from .analysis.jobs import usable_jobs
-from .analysis.journal import Journal, open_journal
 from .analysis.judge import GivenTopics, Judge, load_topics
-from .analysis.languages import is_multilingual
-from .analysis.precheck import Checked, precheck
+from .analysis.opening import Counted, count_once, numbered_on, open_results, open_reviews
 from .analysis.run import Run, Say
-from .analysis.saved import read_records, records_in, to_line
+from .analysis.saved import Snapshot, as_saved, to_line
 from .analysis.schema import Record
-from .analysis.source import Names, Source, open_source
-from .analysis.statement_table import Layout, write_table
+from .analysis.source import Names
+from .analysis.statement_table import Layout, is_table, to_table, write_table
 from .files.replacing import replacing
-from .files.rows import listed
 from .files.targets import STANDARD_STREAM, check_apart, check_output, is_stream
-from .files.writers import TABLE_WRITERS, check_fits_cell
+from .files.writers import check_fits_cell
 
 FilePath = str | os.PathLike[str]
 
 
 def say_on_stderr(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-class Results:
-    """What `analyze` found. Iterating gives the JSON Lines records, as dicts.
-
-    The records stay on disk, so any number of them take little memory until you ask for a frame.
-    """
-
-    def __init__(
-        self,
-        path: Path | None,
-        layout: Layout | None = None,
-        *,
-        frame: Any = None,
-        inputs: Sequence[Path] = (),
-        say: Say = say_on_stderr,
-    ) -> None:
-        self._path, self._known, self._frame = path, layout, frame
-        self._inputs, self._say = inputs, say
-        self._top: str | None = None
-
-    def __iter__(self) -> Iterator[Record]:
-        # As a generator, this keeps the results and their temporary file alive.
-        yield from read_records(self._file)
-
-    def __len__(self) -> int:
-        return self._count
-
-    def to_pandas(self) -> Any:
-        """A row for each statement. A pandas input keeps its index and its columns' types."""
-        return frames.to_pandas(self, self._layout, self._frame)
-
-    def to_polars(self) -> Any:
-        """A row for each statement. A Polars input keeps its columns' types."""
-        return frames.to_polars(self, self._layout, self._frame)
-
-    def write(self, path: str | os.PathLike[str]) -> None:
-        """Write JSON Lines, or a table as .csv, .tsv, .xlsx or .parquet."""
-        check_output(path := Path(path))
-        if is_stream(path):
-            name = "standard output" if path == STANDARD_STREAM else path
-            raise ValueError(f"Cannot write {name}: `write` needs a file.")
-        check_apart(self._inputs, [path])
-        if path.suffix.lower() == ".xlsx":
-            for record in self:
-                for value in (record["text"], *record["fields"].values()):
-                    check_fits_cell(value, f"row {record['row']}")
-        if path.suffix.lower() in TABLE_WRITERS:
-            check_apart([self._file], [path])
-            write_table(self, self._layout, path)
-            return
-        with replacing(path.resolve()) as draft, draft.open("wb") as file:
-            file.writelines(map(to_line, self))
-
-    def report(self, path: str | os.PathLike[str], **options: Any) -> None:
-        """Write the HTML report. `options` are those of `spacy-absa report`, such as `by`."""
-        outputs = [Path(each) for each in (path, options.get("csv")) if each]
-        check_apart([self._file, *self._inputs], outputs)
-        write_page(self, iter(self), Path(path), options)
-
-    def __repr__(self) -> str:
-        return f"<Results of {len(self):,} reviews>" if self._path else "<Results, streamed>"
-
-    def __str__(self) -> str:
-        """The top complaints and praise, as the last report had them if there was one."""
-        from .report import top_text
-
-        return self._top or (top_text(self) if self._has_text() else repr(self))
-
-    def _repr_html_(self) -> str | None:
-        from .report import top_html
-
-        return top_html(self) if self._has_text() else None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """The records travel too, since a temporary file ends with its process."""
-        return _unpickled, (self._file.read_bytes(), self._known, self._frame)
-
-    def _has_text(self) -> bool:
-        return bool(self._path) and any(record["text"].strip() for record in self)
-
-    @property
-    def _file(self) -> Path:
-        if self._path is None:
-            raise ValueError("The results went to a stream. Give a file as `output`, or none.")
-        return self._path
-
-    @cached_property
-    def _count(self) -> int:
-        return sum(1 for _ in self)
-
-    @cached_property
-    def _layout(self) -> Layout:
-        return self._known or Layout.of(self)
-
-
-def read_results(path: str | os.PathLike[str]) -> Results:
-    """Open the JSON Lines that `analyze` wrote, in this version or an earlier one."""
-    # A wrong file is refused here, rather than at its first use.
-    next(read_records(Path(path)), None)
-    return Results(Path(path).absolute())
-
-
-def keep_temporary(results: Results) -> Path:
-    """Give `results` a file of their own to fill, which goes when they do."""
-    folder = mkdtemp(prefix="spacy-absa-")
-    weakref.finalize(results, _remove, folder, os.getpid())
-    results._path = Path(folder) / "results.jsonl"
-    return results._path
-
-
-def _remove(folder: str, owner: int) -> None:
-    # A forked child must leave its parent's file alone.
-    if os.getpid() == owner:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _unpickled(lines: bytes, layout: Layout | None, frame: Any) -> Results:
-    results = Results(None, layout, frame=frame)
-    keep_temporary(results).write_bytes(lines)
-    return results
-
-
-def check_page(columns: Sequence[str] | None, path: Path | None, options: dict[str, Any]) -> None:
-    from .report import check_report_options
-
-    check_report_options(columns, path=path, **options)
-
-
-def write_page(
-    results: Results, records: Iterator[Record], path: Path, options: dict[str, Any]
-) -> None:
-    from .report import write_report
-
-    written = write_report(records, path, **options)
-    for note in written.notes:
-        results._say(note)
-    results._top = written.top
 
 
 def analyze(
@@ -180,6 +35,7 @@ def analyze(
     complaints_column: Names = None,
     praise_column: Names = None,
     guess_sides: bool = True,
+    id_column: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     model: FilePath = "default",
@@ -188,64 +44,228 @@ def analyze(
     jobs: int = 1,
     gpu_id: int = -1,
     output: FilePath | None = None,
+    append: bool = False,
     resume: bool = False,
+    overwrite: bool = False,
     report: FilePath | None = None,
     say: Say | None = say_on_stderr,
     **report_options: Any,
-) -> Results:
+) -> "Results":
     """Find what each review praises and complains about.
 
-    `reviews` is a pandas or Polars frame, an iterable of texts or of dicts, or a file's path. The
-    keywords are the flags of `spacy-absa analyze`. `say` is given each note and warning; None
-    hides them, and the progress bar too.
+    reviews: A pandas or Polars frame, an iterable of texts or of dicts, or a file's path. A file
+        of saved results is judged again.
+    text_column: The column that holds the reviews, or a list of them. By default it is guessed.
+    complaints_column: A column of answers to "What was bad?", or a list of them.
+    praise_column: The same for "What was good?".
+    guess_sides: Whether headings such as Pros and Cons are taken for those questions.
+    id_column: What tells one review from another. A usual name, such as "review id", is found.
+    sheet: The sheet of a workbook. By default, the first that holds reviews.
+    encoding: The file's encoding, where the guess is wrong.
+    model: The name of a bundled model, or a pipeline's folder or package.
+    threshold: From 0.05 to 1. Higher finds fewer, surer verdicts. By default, the model's own.
+    topics: Your own topics: a topics file's path, or a dict of names and example words.
+    jobs: How many processes share the cores, each with its own copy of the model.
+    gpu_id: The GPU to run on, or -1 for the CPU.
+    output: A .jsonl, .csv, .tsv, .xlsx or .parquet file to save the results in.
+    append: Add to `output` the reviews that it lacks, and judge only those.
+    resume: Finish a run with the same arguments that stopped.
+    overwrite: Discard an unfinished run. Without `append`, also results that it has gathered.
+    report: An HTML file to write the report to.
+    say: Is given each note and warning. None hides them, and the progress bar too.
+    report_options: Those of `Results.report`, such as `by`.
+
+    Bad input raises a ValueError that names the cause.
     """
     tell = say or _say_nothing
     if not isinstance(model, str | os.PathLike):
         raise ValueError("`model` must be a name or a path. Save a pipeline with to_disk first.")
-    extractor = Judge(os.fspath(model), threshold, load_topics(topics), gpu_id)
+    judge = Judge(os.fspath(model), threshold, load_topics(topics), gpu_id)
     jobs = usable_jobs(jobs, gpu_id, tell)
     kept, page = (None if path is None else Path(path) for path in (output, report))
     inputs = [Path(path) for path in (reviews, topics) if _is_file_name(path)]
-    _check_outputs(inputs, kept, page, resume, report_options)
+    _check_outputs(inputs, kept, page, report_options, append=append, resume=resume)
 
-    with open_source(
-        reviews,
-        text_column,
-        complaints_column=complaints_column,
-        praise_column=praise_column,
-        guess_sides=guess_sides,
-        encoding=encoding,
-        sheet=sheet,
-    ) as source:
+    with ExitStack() as stack:
+        source = stack.enter_context(
+            open_reviews(
+                reviews,
+                text_column,
+                complaints_column=complaints_column,
+                praise_column=praise_column,
+                guess_sides=guess_sides,
+                encoding=encoding,
+                sheet=sheet,
+            )
+        )
         if page:
-            check_page(source.other_columns, page, report_options)
-        for_xlsx = bool(kept and kept.suffix.lower() == ".xlsx")
-        checked = precheck(source, for_xlsx=for_xlsx, multilingual=is_multilingual(extractor.model))
-        _introduce(source, checked, tell, named=bool(text_column))
-        run = Run(source, checked.reviews, extractor, jobs, tell, shows_progress=bool(say))
+            # Earlier results may have a column that this export lacks.
+            _check_report(None if append else source.other_columns, page, report_options)
+        run = Run(
+            source, judge, kept, id_column=id_column, jobs=jobs, say=tell, shows_progress=bool(say)
+        )
+        run.introduce(named=bool(text_column))
+        if (target := kept or page) is None or is_stream(target):
+            saved = run.to_stream(keep=bool(page) or not kept)
+        else:
+            to_file = run.to_file(target, resume=resume, append=append, overwrite=overwrite)
+            saved = stack.enter_context(to_file)
         results = Results(
-            kept.absolute() if kept and not is_stream(kept) else None,
-            checked.layout,
-            frame=source.frame,
+            None if saved is None else [saved],
+            layout=None if append else run.layout,
+            frame=None if append else source.frame,
             inputs=[path.absolute() for path in inputs],
+            outputs=[kept.absolute()] if kept else [],
             say=tell,
         )
-
-        def finish(lines: Path) -> None:
-            if page:
-                write_page(results, records_in(lines), page, report_options)
-                csv = report_options.get("csv")
-                tell(f"Wrote {page} and {csv}." if csv else f"Wrote {page}.")
-
-        target = kept or page
-        if target is None or is_stream(target):
-            _stream(run, kept, results, finish if page else None)
-        else:
-            with open_journal(target.resolve()) as journal:
-                run.to_journal(journal, resume)
-                with run.offering_resume(journal):
-                    _complete(journal, kept, checked.layout, results, finish, tell)
+        if page:
+            results.report(page, **report_options)
+            csv = report_options.get("csv")
+            tell(f"Wrote {page} and {csv}." if csv else f"Wrote {page}.")
     return results
+
+
+def read_results(
+    paths: FilePath | Iterable[FilePath],
+    *more: FilePath,
+    id_column: str | None = None,
+    say: Say | None = say_on_stderr,
+) -> "Results":
+    """Open results that `analyze` saved, in this release or an earlier one.
+
+    paths, more: Files of JSON Lines, or tables, corrected or not, from the oldest to the newest.
+    id_column: What tells one review from another, where the results do not say.
+    say: Is given the report's notes and warnings. None hides them.
+    """
+    given = [*([paths] if isinstance(paths, str | os.PathLike) else paths), *more]
+    if not (files := [Path(path) for path in given]):
+        raise ValueError("Give at least one file of results.")
+    return Results(
+        [open_results(path) for path in files],
+        outputs=[path.absolute() for path in files],
+        id_column=id_column,
+        say=say or _say_nothing,
+    )
+
+
+class Results:
+    """What `analyze` found. Iterating gives the JSON Lines records, as dicts.
+
+    They are a private copy on disk, so they take little memory until you ask for a frame, and stay
+    as they are if their file is written again.
+    """
+
+    def __init__(
+        self,
+        snapshots: Sequence[Snapshot] | None,
+        *,
+        layout: Layout | None = None,
+        frame: Any = None,
+        inputs: Sequence[Path] = (),
+        outputs: Sequence[Path] = (),
+        id_column: str | None = None,
+        say: Say = say_on_stderr,
+    ) -> None:
+        """Call `analyze` or `read_results`, and not this."""
+        self._kept, self._known_layout, self._frame = snapshots, layout, frame
+        self._inputs, self._outputs = inputs, outputs
+        self._id_column, self._say = id_column, say
+        self._top: str | None = None
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return map(as_saved, self._records())
+
+    def __len__(self) -> int:
+        return self._count
+
+    def to_pandas(self) -> Any:
+        """A row for each statement. A pandas input keeps its index and its columns' types."""
+        return frames.to_pandas(self._records(), self._layout, self._frame)
+
+    def to_polars(self) -> Any:
+        """A row for each statement. A Polars input keeps its columns' types."""
+        return frames.to_polars(self._records(), self._layout, self._frame)
+
+    def write(self, path: FilePath) -> None:
+        """Save the results.
+
+        path: A .jsonl file, or a table as .csv, .tsv, .xlsx or .parquet.
+        """
+        check_output(path := Path(path))
+        if is_stream(path):
+            name = "standard output" if path == STANDARD_STREAM else path
+            raise ValueError(f"Cannot write {name}: `write` needs a file.")
+        check_apart(self._inputs, [path])
+        if path.suffix.lower() == ".xlsx":
+            for record in self._records():
+                for value in (record["text"], *record["fields"].values()):
+                    check_fits_cell(value, f"row {record['row']}")
+        if is_table(path):
+            write_table(to_table(self._records(), self._layout), path)
+        else:
+            with replacing(path) as draft, draft.open("wb") as file:
+                file.writelines(map(to_line, self._records()))
+
+    def report(self, path: FilePath, **options: Any) -> None:
+        """Write the HTML report, in which a repeated review counts once.
+
+        path: The file to write.
+        options: The flags of `spacy-absa report`, with underscores, such as `by` and `no_text`.
+        """
+        from .report import write_report
+
+        outputs = [Path(each) for each in (path, options.get("csv")) if each]
+        check_apart([*self._outputs, *self._inputs], outputs)
+        records, notes = self._counted()
+        written = write_report(records, Path(path), notes, **options)
+        for note in written.notes:
+            self._say(note)
+        self._top = written.top
+
+    def __repr__(self) -> str:
+        return f"<Results of {len(self):,} reviews>" if self._kept else "<Results, streamed>"
+
+    def __str__(self) -> str:
+        """The top complaints and praise, as the last report had them if there was one."""
+        from .report import top_text
+
+        return self._top or (top_text(self._counted().records) if self._has_text() else repr(self))
+
+    def _repr_html_(self) -> str | None:
+        from .report import top_html
+
+        return top_html(self._counted().records) if self._has_text() else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A function such as a lambda cannot be pickled.
+        return self.__dict__ | {"_say": say_on_stderr}
+
+    def _records(self) -> Iterator[Record]:
+        """Every record. Those of later files are numbered on."""
+        if len(self._snapshots) == 1:
+            return iter(self._snapshots[0])
+        return (answer for answers in numbered_on(self._snapshots) for answer in answers)
+
+    def _counted(self) -> Counted:
+        """The records that any conclusion is drawn from: each review once."""
+        return count_once(self._snapshots, self._id_column)
+
+    def _has_text(self) -> bool:
+        return bool(self._kept) and any(record["text"].strip() for record in self._records())
+
+    @property
+    def _snapshots(self) -> Sequence[Snapshot]:
+        if self._kept is None:
+            raise ValueError("The results went to a stream. Give a file as `output`, or none.")
+        return self._kept
+
+    @cached_property
+    def _count(self) -> int:
+        return sum(1 for snapshot in self._snapshots for _ in snapshot.lines())
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return self._known_layout or Layout.of(self._records())
 
 
 def _say_nothing(message: str) -> None:
@@ -260,92 +280,29 @@ def _is_file_name(value: object) -> TypeGuard[FilePath]:
 
 
 def _check_outputs(
-    inputs: list[Path], kept: Path | None, page: Path | None, resume: bool, options: dict[str, Any]
+    inputs: list[Path],
+    kept: Path | None,
+    page: Path | None,
+    options: dict[str, Any],
+    *,
+    append: bool,
+    resume: bool,
 ) -> None:
     if page:
-        check_page(None, page, options)
+        _check_report(None, page, options)
     elif given := [name for name, value in options.items() if value is not None]:
-        check_page(None, None, dict.fromkeys(options))  # refuses a misspelt keyword
+        _check_report(None, None, dict.fromkeys(options))  # refuses a misspelt keyword
         raise ValueError(f"`{given[0]}` and the report's other options need `report`.")
     if kept:
         check_output(kept)
+    if append and (kept is None or is_stream(kept)):
+        raise ValueError("`append` needs a file of results to add to. Give it as `output`.")
     if resume and ((target := kept or page) is None or is_stream(target)):
         raise ValueError("`resume` needs a file to finish. Give the same `output` as before.")
     check_apart(inputs, [Path(path) for path in (kept, page, options.get("csv")) if path])
 
 
-def _introduce(source: Source, checked: Checked, say: Say, *, named: bool) -> None:
-    for note in source.table.notes:
-        say(note)
-    names = [column.name for column in source.columns]
-    count = f"{checked.reviews:,} review{'s' * (checked.reviews != 1)}"
-    if len(names) > 1:
-        say(f"Reading {checked.reviews // len(names):,} rows from the columns {listed(names)}.")
-    elif source.path or (source.other_columns and not named):
-        say(f"Reading {count} from the column {names[0]!r}.")
-    for note in source.notes:
-        say(note)
-    for warning in checked.warnings:
-        say(f"Warning: {warning}")
+def _check_report(columns: list[str] | None, path: Path | None, options: dict[str, Any]) -> None:
+    from .report import check_report_options
 
-
-def _stream(
-    run: Run, stream: Path | None, results: Results, finish: Callable[[Path], None] | None
-) -> None:
-    """A stream may be endless, so its results are copied only if the report needs them."""
-    copy = keep_temporary(results) if finish or not stream else None
-    with ExitStack() as stack:
-        run.to_streams(
-            *(
-                sys.stdout.buffer
-                if path == STANDARD_STREAM
-                else stack.enter_context(path.open("wb"))
-                for path in (stream, copy)
-                if path
-            )
-        )
-    if finish and copy:
-        finish(copy)
-
-
-def _complete(
-    journal: Journal,
-    kept: Path | None,
-    layout: Layout,
-    results: Results,
-    finish: Callable[[Path], None],
-    say: Say,
-) -> None:
-    """The journal goes last, so that a failure in the report costs no judging."""
-    as_lines = kept.resolve() if kept and kept.suffix.lower() not in TABLE_WRITERS else None
-    if kept and not as_lines:
-        write_table(records_in(journal.path), layout, kept)
-        say(f"Wrote {kept}.")
-    try:
-        finish(journal.path)
-    except Exception:
-        if as_lines:
-            _rewrite(journal.path, as_lines)
-            say(f"Wrote {kept}.")
-        raise
-    if not as_lines:
-        shutil.copyfile(journal.path, keep_temporary(results))
-        journal.finish(None)
-        return
-    if _lacks_statements(journal.path):
-        _rewrite(journal.path, as_lines)
-        journal.finish(None)
-    else:
-        journal.finish(as_lines)
-    say(f"Wrote {kept}.")
-
-
-def _lacks_statements(lines: Path) -> bool:
-    """Whether an earlier version began the run."""
-    with lines.open("rb") as file:
-        return bool(first := file.readline()) and "statements" not in json.loads(first)
-
-
-def _rewrite(lines: Path, target: Path) -> None:
-    with replacing(target) as draft, draft.open("wb") as file:
-        file.writelines(map(to_line, records_in(lines)))
+    check_report_options(columns, path=path, **options)

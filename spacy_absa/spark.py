@@ -1,30 +1,34 @@
 """Adds a column of aspects or of statements to a Spark DataFrame."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Any, TypedDict, get_args, get_origin, get_type_hints, is_typeddict
 from uuid import uuid4
 from zipfile import ZipFile
 
 from .analysis.extract import check_length, extract
+from .analysis.fingerprint import is_multilingual
 from .analysis.jobs import BATCH_REVIEWS
 from .analysis.judge import GivenTopics, Loaded, load_topics
-from .analysis.schema import Findings
+from .analysis.readable import language_of
+from .analysis.schema import Aspect, Statement, aspects_of
+from .text.overall import overall_polarity
 from .text.topics import Topics
 
 try:
     import pyarrow as pa
     from pyspark import Broadcast
     from pyspark.sql import Column, DataFrame, SparkSession
-    from pyspark.sql.functions import arrow_udf
+    from pyspark.sql.functions import arrow_udf, col
     from pyspark.sql.pandas.types import to_arrow_type
     from pyspark.sql.types import (
         ArrayType,
+        BooleanType,
         DataType,
         DoubleType,
         IntegerType,
@@ -41,7 +45,7 @@ except ImportError as error:
 
 __all__ = ["add_aspects", "add_statements"]
 
-_PLAIN_TYPES = {str: StringType(), int: IntegerType(), float: DoubleType()}
+_PLAIN_TYPES = {str: StringType(), bool: BooleanType(), int: IntegerType(), float: DoubleType()}
 
 
 @dataclass(frozen=True)
@@ -61,10 +65,15 @@ def add_aspects(
 ) -> DataFrame:
     """The frame with one more column: each text's `AspectPolarity.to_dict()`s, as structs.
 
-    A null or empty text gets an empty array. `model` is a folder or a pipeline package on the
-    driver, which is read now and sent to the executors, or the name of a bundled model.
+    frame: The reviews. A null or empty text, or one in another language, gets an empty array.
+    text_column: A string column, or a struct's field such as "post.body".
+    output_column: The new column's name.
+    model: The name of a bundled model, or a folder or a pipeline package on the driver, which is
+        read now and sent to the executors.
     """
-    return _add(frame, text_column, output_column, model, "aspects", None)
+    _check_free(frame, output_column)
+    found = _judged(frame, text_column, model, None, list[Aspect], aspects_of)
+    return frame.withColumn(output_column, found)
 
 
 def add_statements(
@@ -75,17 +84,36 @@ def add_statements(
     model: str | Path = "default",
     topics: GivenTopics | None = None,
 ) -> DataFrame:
-    """As `add_aspects`, with each text's `Statement.to_dict()`s.
+    """The frame with each text's `Statement.to_dict()`s as structs, and its `overall` polarity.
 
-    `topics` is a dict of names and example words, or the path of a topics file on the driver.
+    frame, text_column, model: As in `add_aspects`.
+    output_column: The statements' column. If the frame has an `overall` already, the new one's
+        name starts with this, as in "statements_overall".
+    topics: A dict of names and example words, or the path of a topics file on the driver.
     """
-    return _add(frame, text_column, output_column, model, "statements", load_topics(topics))
+    taken = "overall" in map(str.lower, [*frame.columns, output_column])
+    overall_column = f"{output_column}_overall" if taken else "overall"
+    _check_free(frame, output_column)
+    _check_free(frame, overall_column)
+    found = _judged(frame, text_column, model, load_topics(topics), _Review, _as_review)
+    both = f"found_{uuid4().hex}"
+    columns = {output_column: col(both)["statements"], overall_column: col(both)["overall"]}
+    return frame.withColumn(both, found).withColumns(columns).drop(both)
+
+
+class _Review(TypedDict):
+    statements: list[Statement]
+    overall: str | None
+
+
+def _as_review(statements: list[Statement]) -> _Review:
+    return {"statements": statements, "overall": overall_polarity(statements)}
 
 
 def _spark_type(hint: Any) -> DataType:
     """Every Spark type allows nulls, so `X | None` is `X`."""
     if is_typeddict(hint):
-        hints = get_type_hints(hint)
+        hints = {k: v for k, v in get_type_hints(hint).items() if k in hint.__required_keys__}
         return StructType([StructField(name, _spark_type(own)) for name, own in hints.items()])
     inner = [_spark_type(own) for own in get_args(hint) if own is not type(None)]
     if get_origin(hint) is list:
@@ -95,30 +123,34 @@ def _spark_type(hint: Any) -> DataType:
     return inner[0] if inner else _PLAIN_TYPES[hint]
 
 
-def _add(
+def _check_free(frame: DataFrame, name: str) -> None:
+    if name.lower() in map(str.lower, frame.columns):
+        raise ValueError(
+            f"The DataFrame already has a column {name!r}. Give another `output_column`."
+        )
+
+
+def _judged(
     frame: DataFrame,
     text_column: str,
-    output_column: str,
     model: str | Path,
-    key: Literal["aspects", "statements"],
     topics: Topics | None,
-) -> DataFrame:
+    hint: Any,
+    shape: Callable[[list[Statement]], Any],
+) -> Column:
+    """A column of the type `hint`, which holds the `shape` of each text's statements."""
     texts = _text_column(frame, text_column)
-    if output_column.lower() in map(str.lower, frame.columns):
-        raise ValueError(
-            f"The DataFrame already has a column {output_column!r}. Give another `output_column`."
-        )
     shipped = None if model == "default" else _ship(frame.sparkSession, model)
-    kind = _spark_type(get_type_hints(Findings)[key])
+    multilingual, kind = is_multilingual(str(model)), _spark_type(hint)
 
     def verdicts(batch: pa.Array) -> pa.Array:
-        found = [findings[key] for findings in _judge(shipped, topics, batch)]
-        return pa.array(found, to_arrow_type(kind))
+        found = _judge(shipped, topics, multilingual, batch)
+        return pa.array(list(map(shape, found)), to_arrow_type(kind))
 
     # Otherwise Spark copies the call into a later filter or `explode`, and runs the model twice.
     judge = arrow_udf(verdicts, kind).asNondeterministic()  # type: ignore[call-overload]
     # As bytes, because Spark lets a string hold broken UTF-8, which Arrow would not decode.
-    return frame.withColumn(output_column, judge(texts.cast("string").cast("binary")))
+    return judge(texts.cast("string").cast("binary"))
 
 
 def _text_column(frame: DataFrame, name: str) -> Column:
@@ -153,11 +185,16 @@ def _load(shipped: _Shipped | None) -> Loaded:
         return Loaded(load_pipeline(folder))
 
 
-def _judge(shipped: _Shipped | None, topics: Topics | None, batch: pa.Array) -> Iterator[Findings]:
+def _judge(
+    shipped: _Shipped | None, topics: Topics | None, multilingual: bool, batch: pa.Array
+) -> Iterator[list[Statement]]:
     texts = [(text or b"").decode("utf-8", "replace") for text in batch.to_pylist()]
     # Before any work, since Spark tries a failed task again, in a new worker.
     for text in texts:
         check_length(text)
+    if not multilingual:
+        texts = ["" if language_of(text) else text for text in texts]
     # Spark's batches hold 10,000 rows, whose Docs need not be in memory together.
     for start in range(0, len(texts), BATCH_REVIEWS):
-        yield from extract(_load(shipped).using(topics), texts[start : start + BATCH_REVIEWS])
+        found = extract(_load(shipped).using(topics), texts[start : start + BATCH_REVIEWS])
+        yield from (each["statements"] for each in found)

@@ -4,6 +4,7 @@ Format 1 is commit b78a4c2, and format 2 is f6542e1. Every reader imports this m
 imports heavy libraries only inside the functions that need them.
 """
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from .text.sentences import Sentences
@@ -12,12 +13,31 @@ from .text.sentences import Sentences
 
 
 def upgrade_record(saved: dict[str, Any]) -> None:
-    """Give a line of JSON Lines results, parsed as `saved`, the keys that later releases added."""
+    """Give a line of JSON Lines results, parsed as `saved`, its statements if it is of format 1."""
     if "statements" not in saved:
         sentences = Sentences(saved["text"])
         saved["statements"] = [
             _sentence_statement(aspect, saved["text"], sentences) for aspect in saved["aspects"]
         ]
+
+
+def upgrade_columns(columns: Sequence[str], own: Collection[str]) -> dict[str, str]:
+    """Today's name for each of the `columns` of a table of results, whose `own` names are these.
+
+    Formats 1 and 2 put the input's columns after `text`, unmarked. Format 2 followed them with
+    `statement` and others, which gained " (result)" where the input had their name.
+    """
+    names = {name: name for name in columns}
+    if "judged_by" in columns or "text" not in columns:
+        return names
+    start = columns.index("text") + 1
+    if {"statement", "topic", "request"}.intersection(columns[:start]):
+        return names
+    start += list(columns[start : start + 1]) == ["warning"]
+    bare = [name.replace(" (result)", "") for name in columns]
+    end = max((i for i, name in enumerate(bare) if name == "statement"), default=len(columns))
+    names |= {name: f"{name} (input)" for name in columns[start:end] if name.lower() in own}
+    return names | dict(zip(columns[end:], bare[end:], strict=True))
 
 
 def _sentence_statement(aspect: dict[str, Any], text: str, sentences: Sentences) -> dict[str, Any]:

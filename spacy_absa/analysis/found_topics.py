@@ -2,18 +2,20 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..pipeline.topics import finding_vectors, saved_quotes
+from .fingerprint import is_multilingual
+from .jobs import judge_batches
 from .judge import Judge
-from .run import Say, to_records
-from .saved import read_records
+from .opening import count_once, holds_results, open_results
+from .readable import language_of
+from .run import Say, to_record
 from .schema import Record, is_flagged
 from .source import open_source
 from .topic_names import Member, Named, name_groups
@@ -81,8 +83,8 @@ def _records(
     path: Path, say: Say, model: str, randomness: random.Random, reading: dict[str, Any]
 ) -> tuple[Iterable[Record], float]:
     """Results, and how many of the input's reviews each of them stands for."""
-    if _holds_results(path):
-        return read_records(path), 1
+    if holds_results(path) or path.suffix == ".partial":
+        return count_once([open_results(path)]).records, 1
     with open_source(path, **reading) as source:
         for note in (*source.table.notes, *source.notes):
             say(note)
@@ -92,15 +94,9 @@ def _records(
     if not sample:
         return [], 1
     say(f"Judging {len(sample):,} of {count:,} reviews.")
-    return to_records(sample, Judge(model)), count / len(sample)
-
-
-def _holds_results(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with suppress(ValueError):
-        return next(read_records(path), None) is not None
-    return path.suffix == ".partial"
+    multilingual = is_multilingual(model)
+    records = (to_record(each, language_of(each.text), multilingual) for each in sample)
+    return chain.from_iterable(judge_batches(records, Judge(model))), count / len(sample)
 
 
 def _members(records: Iterable[Record]) -> Iterator[Member]:

@@ -8,7 +8,7 @@ from typing import Any
 from ..files.values import Kind, as_text
 from .in_memory import is_pandas
 from .schema import Record
-from .statement_table import Layout, to_table
+from .statement_table import Layout, column_name, to_table
 
 # Kinds of value that one type of column can hold, with its name in pandas and in Polars.
 _TYPES: list[tuple[set[Kind], str | None, str]] = [
@@ -34,7 +34,8 @@ def to_pandas(records: Iterable[Record], layout: Layout, frame: Any) -> Any:
     taken = frame.iloc[[row - 1 for row in values["row"]]]
     index, taken = taken.index, taken.reset_index(drop=True)
     labels = {str(label): label for label in frame.columns}
-    for name, renamed in layout.input_names().items():
+    for name in layout.kinds:
+        renamed = column_name(name)
         if name in labels:
             columns[renamed] = taken[labels[name]]
         else:
@@ -50,7 +51,7 @@ def to_polars(records: Iterable[Record], layout: Layout, frame: Any) -> Any:
     columns = {}
     if isinstance(frame, polars.DataFrame):
         rows = polars.Series([row - 1 for row in values["row"]], dtype=polars.UInt32)
-        columns = {new: frame[old].gather(rows) for old, new in layout.input_names().items()}
+        columns = {column_name(name): frame[name].gather(rows) for name in layout.kinds}
     return polars.DataFrame(
         {
             name: columns[name] if name in columns else _polars_series(own, kinds[name])

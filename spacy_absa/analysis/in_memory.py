@@ -1,13 +1,13 @@
 """A frame, or an iterable of texts or dicts, as a table that can be read more than once."""
 
+import os
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date, time
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from ..files.decoding import SURROGATE
 from ..files.rows import Row, Table
@@ -26,10 +26,9 @@ def open_in_memory(reviews: Any) -> Iterator[tuple[Table, Any]]:
         yield _table(lambda: _rows(reviews)), None
     else:
         # A generator gives its items once, and they may not fit in memory.
-        with TemporaryDirectory(prefix="spacy-absa-") as folder:
-            with (spool := Path(folder) / "rows").open("wb") as file:
-                for row in _rows(reviews):
-                    pickle.dump(row, file)
+        with TemporaryFile() as spool:
+            for row in _rows(reviews):
+                pickle.dump(row, spool)
             yield _table(lambda: _spooled(spool)), None
 
 
@@ -85,10 +84,13 @@ def _rows(items: Iterable[Any]) -> Iterator[Row]:
         yield Row(number, value)
 
 
-def _spooled(path: Path) -> Iterator[Row]:
-    with path.open("rb") as file:
-        while file.peek(1):
-            yield pickle.load(file)
+def _spooled(file: IO[bytes]) -> Iterator[Row]:
+    position, end = 0, file.seek(0, os.SEEK_END)
+    while position < end:
+        # Another pass may have moved on meanwhile.
+        file.seek(position)
+        row, position = pickle.load(file), file.tell()
+        yield row
 
 
 def _plain(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Runs a function over batches, in this process or in several, and keeps their order."""
+"""Judges batches of records in a thread or in several processes, and keeps their order."""
 
 import multiprocessing
 import os
@@ -6,32 +6,22 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.connection import wait
+from itertools import islice
 
-from .answers import Side
+from ..text.overall import overall_polarity
 from .judge import Judge
-from .schema import Findings
-from .source import Review
-
-Judged = list[tuple[Review, Findings]]
+from .schema import Record, is_flagged
 
 BATCH_REVIEWS = 64
 BATCH_CHARACTERS = 50_000
-_THREAD_SETTINGS = (
-    "OMP_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "RAYON_NUM_THREADS",
-)
+_THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "RAYON")
 
 
 def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def usable_jobs(jobs: int, gpu_id: int, say: Callable[[str], None]) -> int:
@@ -51,28 +41,27 @@ def threads_per_job(jobs: int) -> int:
     return max(1, min(share, int(asked)) if asked.isdecimal() else share)
 
 
-def judge(reviews: Iterable[Review], extract: Judge, jobs: int) -> Generator[Judged, None, None]:
-    if jobs == 1:
-        for batch in _batches(reviews):
-            yield _paired(batch, extract(*_asked(batch)))
-        return
-    # A fork would inherit the parent's threads' locks, and the lock on the unfinished results.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, _prepare_worker, (threads_per_job(jobs),))
-    pending: deque[tuple[list[Review], Future[list[Findings]]]] = deque()
+def judge_batches(
+    records: Iterable[Record], judge: Judge, jobs: int = 1
+) -> Generator[list[Record], None, None]:
+    """The `records` with their verdicts from `judge`, which runs in `jobs` processes.
 
-    def oldest() -> Judged:
-        batch, future = pending.popleft()
-        return _paired(batch, future.result())
-
+    Even one job works ahead in a thread, so that reading and writing go on while the encoder runs.
+    """
+    batches = _batches(records)
+    # Loading the model here lets Ctrl-C stop a long download.
+    for batch in islice(batches, int(jobs == 1)):
+        yield _judged(batch, judge)
+    pool = _pool(jobs)
+    pending: deque[Future[list[Record]]] = deque()
     try:
-        for batch in _batches(reviews):
-            pending.append((batch, pool.submit(extract, *_asked(batch))))
+        for batch in batches:
+            pending.append(pool.submit(_judged, batch, judge))
             # `pool.map` would read the whole input first.
             if len(pending) > 2 * jobs:
-                yield oldest()
+                yield pending.popleft().result()
         while pending:
-            yield oldest()
+            yield pending.popleft().result()
     except BrokenProcessPool:
         raise OSError(
             "A job ended early, perhaps for lack of memory: try fewer `jobs`. In a script, start "
@@ -82,20 +71,20 @@ def judge(reviews: Iterable[Review], extract: Judge, jobs: int) -> Generator[Jud
         pool.shutdown(cancel_futures=True)
 
 
-def _asked(batch: Sequence[Review]) -> tuple[list[str], list[Side | None]]:
-    return [review.text for review in batch], [review.side for review in batch]
+def _judged(batch: list[Record], judge: Judge) -> list[Record]:
+    texts = ["" if is_flagged(record) else record["text"] for record in batch]
+    found = judge(texts, [record.get("side") for record in batch])
+    for record, statements in zip(batch, found, strict=True):
+        record["statements"], record["overall"] = statements, overall_polarity(statements)
+    return batch
 
 
-def _paired(batch: Sequence[Review], findings: Sequence[Findings]) -> Judged:
-    return list(zip(batch, findings, strict=True))
-
-
-def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
-    batch: list[Review] = []
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
     size = 0
-    for review in reviews:
-        batch.append(review)
-        size += len(review.text)
+    for record in records:
+        batch.append(record)
+        size += len(record["text"])
         if len(batch) == BATCH_REVIEWS or size >= BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -103,16 +92,23 @@ def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
         yield batch
 
 
+def _pool(jobs: int) -> Executor:
+    if jobs == 1:
+        return ThreadPoolExecutor(1)
+    # A fork would inherit the parent's threads' locks, and the lock on the unfinished results.
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(jobs, context, _prepare_worker, (threads_per_job(jobs),))
+
+
 def _prepare_worker(threads: int) -> None:
     # Libraries read these when they are imported, which the first batch does.
-    os.environ.update(dict.fromkeys(_THREAD_SETTINGS, str(threads)))
+    os.environ.update({f"{library}_NUM_THREADS": str(threads) for library in _THREAD_SETTINGS})
     # Ctrl-C ends a worker at once and without a traceback; the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
 def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    wait([parent.sentinel])
+    if parent := multiprocessing.parent_process():
+        parent.join()
     os._exit(1)

@@ -1,7 +1,8 @@
 """A model with its settings, which each process loads when it first needs it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +13,8 @@ from ..files.decoding import read_text
 from ..text.topics import Topics, check_topics, parse_topics
 from .answers import Side
 from .extract import extract
-from .fingerprint import model_digest, model_stamp
-from .schema import Findings
+from .fingerprint import model_digest, model_stamp, signature
+from .schema import Statement
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -64,11 +65,16 @@ class Judge:
         if self.threshold is not None and not MIN_THRESHOLD <= self.threshold <= 1:
             raise ValueError(f"`threshold` must be from {MIN_THRESHOLD} to 1.")
 
-    def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[Findings]:
-        with _IN_USE:
+    def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[list[Statement]]:
+        """The statements of each of `texts`, which answer questions that ask for `sides`."""
+        with _IN_USE, _device(self.gpu_id):
             # In a notebook, a model may be trained again between two calls.
             loaded = _load(self.model, model_stamp(self.model), self.gpu_id)
-            return extract(loaded.using(self.topics, self.threshold), texts, sides)
+            found = extract(loaded.using(self.topics, self.threshold), texts, sides)
+        return [each["statements"] for each in found]
+
+    def signature(self) -> str:
+        return signature(self.model, self.threshold, self.topics)
 
     def settings(self) -> dict[str, object]:
         """What must not change before a run is resumed. A GPU computes at another precision."""
@@ -80,15 +86,22 @@ class Judge:
         }
 
 
+@contextmanager
+def _device(gpu_id: int) -> Iterator[None]:
+    """The choice lasts for the block, and leaves the caller's other pipelines where they are."""
+    from thinc.api import require_gpu, use_ops
+
+    with use_ops("cpu"):
+        if gpu_id >= 0:
+            try:
+                require_gpu(gpu_id)
+            except (ValueError, RuntimeError) as error:
+                raise ValueError(f"`gpu_id={gpu_id}`: {error}") from None
+        yield
+
+
 @lru_cache(maxsize=1)
 def _load(model: str, stamp: object, gpu_id: int) -> Loaded:
-    from thinc.api import require_gpu
-
     from ..pipeline.loading import load_pipeline
 
-    if gpu_id >= 0:
-        try:
-            require_gpu(gpu_id)
-        except (ValueError, RuntimeError) as error:
-            raise ValueError(f"`gpu_id={gpu_id}`: {error}") from None
     return Loaded(load_pipeline(model))

@@ -5,26 +5,32 @@ from dataclasses import dataclass, field
 
 from ..files.writers import check_fits_cell
 from .extract import check_length
-from .languages import foreign_warning
+from .fingerprint import MULTILINGUAL
 from .readable import language_of
 from .source import Source
 from .statement_table import Layout
 
 _NAMED_PROBLEMS = 10
+_NAMED_LANGUAGES = 5
 
 
 @dataclass
 class Checked:
     layout: Layout
     reviews: int = 0
+    # By row and column, the language of each text that is not English.
+    languages: dict[tuple[int, str | None], str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
 
 def precheck(source: Source, *, for_xlsx: bool = False, multilingual: bool = False) -> Checked:
-    layout = Layout({column: set() for column in source.other_columns})
-    checked = Checked(layout)
+    """Count and check the reviews in `source`.
+
+    With `for_xlsx`, each value must fit a cell. Unless the model is `multilingual`, texts in other
+    languages get a warning.
+    """
+    checked = Checked(Layout({column: set() for column in source.other_columns}))
     written: Counter[str | None] = Counter()
-    foreign: Counter[str] = Counter()
     broken = last_row = 0
     for review in source.reviews():
         try:
@@ -36,12 +42,11 @@ def precheck(source: Source, *, for_xlsx: bool = False, multilingual: bool = Fal
         checked.reviews += 1
         written[review.column] += bool(review.text.strip())
         if language := language_of(review.text):
-            foreign[language] += 1
-            layout.languages = True
+            checked.languages[review.row, review.column] = language
         if review.row == last_row:
             continue
         last_row = review.row
-        layout.add(review.fields, review.problem, review.column)
+        checked.layout.add({"fields": review.fields})
         broken += bool(review.problem)
         if review.problem and broken <= _NAMED_PROBLEMS:
             checked.warnings.append(f"{source.place(review)}: {review.problem}.")
@@ -50,6 +55,16 @@ def precheck(source: Source, *, for_xlsx: bool = False, multilingual: bool = Fal
     for column in (column for column, count in written.items() if not count):
         name = column or source.columns[0].name
         checked.warnings.append(f"The column {name!r} is empty in every row.")
-    if foreign and not multilingual:
-        checked.warnings.append(foreign_warning(foreign, written.total()))
+    if checked.languages and not multilingual:
+        checked.warnings.append(_foreign(Counter(checked.languages.values()), written.total()))
     return checked
+
+
+def _foreign(languages: Counter[str], texts: int) -> str:
+    counts = [f"{code} {count:,}" for code, count in languages.most_common(_NAMED_LANGUAGES)]
+    counts += ["and others"] * (len(languages) > _NAMED_LANGUAGES)
+    return (
+        f"{languages.total():,} of {texts:,} texts do not look like English ({', '.join(counts)}). "
+        "They are marked with their language and get no verdicts. "
+        f"`model={MULTILINGUAL!r}` reads them."
+    )

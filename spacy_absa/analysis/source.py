@@ -91,7 +91,7 @@ def open_source(
     sheet: str | None = None,
 ) -> Iterator[Source]:
     """`reviews` is a path, a frame, or an iterable of texts or dicts."""
-    texts, complaints, praise = map(_as_list, (text_column, complaints_column, praise_column))
+    texts, complaints, praise = map(as_list, (text_column, complaints_column, praise_column))
     wanted = Wanted(texts, complaints, praise, guess_sides)
     expected = wanted.names or [*TEXT_NAMES, *SIDE_NAMES]
     path = frame = None
@@ -115,7 +115,7 @@ def open_source(
         yield Source(name, table, choice.columns, choice.notes, [encoding, sheet], path, frame)
 
 
-def _as_list(names: Any) -> list[str]:
+def as_list(names: Any) -> list[str]:
     """A frame's columns may be called by numbers."""
     if names is None:
         return []

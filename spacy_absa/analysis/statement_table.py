@@ -1,6 +1,6 @@
 """Records as a table with a row for each statement, and one for each review that has none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -12,22 +12,45 @@ from ..files.values import Kind, kind_of
 from ..files.writers import TABLE_WRITERS, OutputTable
 from ..text.markup import strip_markup
 from ..text.sentences import Sentences
-from .saved import reach
-from .schema import Record, Statement
+from .schema import OPTIONAL, Record, Statement, is_flagged
 
-_FIRST: dict[str, Kind] = {
+# The input's other columns follow these. An optional one is there only if some record has it.
+OWN_COLUMNS: dict[str, Kind] = {
     "row": "int",
-    "aspect": "text",
+    "statement": "text",
     "polarity": "text",
+    "request": "bool",
+    "topic": "text",
+    "aspect": "text",
     "confidence": "float",
     "opinions": "text",
     "sentence": "text",
     "start": "int",
     "end": "int",
+    "overall": "text",
     "text": "text",
+    **dict.fromkeys(OPTIONAL, "text"),
+    "multilingual": "bool",
 }
-# These follow the input's columns, and give way to their names, so that none of those moves.
-_LAST = ("statement", "topic")
+_MARK = " (input)"
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_WRITERS
+
+
+def column_name(field_name: str) -> str:
+    """What a table calls one of the input's columns. Spreadsheets and SQL ignore case."""
+    return field_name + _MARK if _clashes(field_name) else field_name
+
+
+def field_name(column: str) -> str:
+    """The reverse of `column_name`."""
+    return column.removesuffix(_MARK) if _clashes(column) else column
+
+
+def _clashes(name: str) -> bool:
+    return name.lower().replace(_MARK, "") in OWN_COLUMNS
 
 
 @dataclass
@@ -36,103 +59,80 @@ class Layout:
 
     # The kinds of value in each of the input's other columns.
     kinds: dict[str, set[Kind]] = field(default_factory=dict)
-    warnings: bool = False
-    several_columns: bool = False
-    languages: bool = False
+    optional: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, records: Iterable[Record]) -> "Layout":
         layout = cls()
         for record in records:
-            layout.add(record["fields"], record.get("warning"), record.get("column"))
-            layout.languages |= "language" in record
+            layout.add(record)
         return layout
 
-    def add(self, fields: dict[str, Any], warning: str | None, column: str | None) -> None:
-        self.warnings |= bool(warning)
-        self.several_columns |= column is not None
-        for name, value in fields.items():
+    def add(self, record: Mapping[str, Any]) -> None:
+        self.optional.update(record.keys() & OPTIONAL)
+        for name, value in record["fields"].items():
             kinds = self.kinds.setdefault(name, set())
             if value is not None:
                 kinds.add(kind_of(value))
 
     @property
-    def first(self) -> dict[str, Kind]:
-        return {**_FIRST, "warning": "text"} if self.warnings else _FIRST
-
-    @property
-    def last(self) -> tuple[str, ...]:
-        return _LAST + ("column",) * self.several_columns + ("language",) * self.languages
-
-    def input_names(self) -> dict[str, str]:
-        """The table's name for each of the input's columns. Spreadsheets and SQL ignore case."""
-        names = {}
-        for name in self.kinds:
-            renamed = name
-            while renamed.lower() in self.first or (renamed != name and renamed in self.kinds):
-                renamed += " (input)"
-            names[name] = renamed
-        return names
+    def own(self) -> list[str]:
+        return [name for name in OWN_COLUMNS if name not in OPTIONAL or name in self.optional]
 
     def columns(self) -> dict[str, set[Kind]]:
-        columns = {name: {kind} for name, kind in self.first.items()}
-        columns |= {renamed: self.kinds[name] for name, renamed in self.input_names().items()}
-        taken = set(map(str.lower, columns))
-        for name in self.last:
-            while name in taken:
-                name += " (result)"
-            columns[name] = {"text"}
-        return columns
+        inputs = {column_name(name): kinds for name, kinds in self.kinds.items()}
+        return {name: {OWN_COLUMNS[name]} for name in self.own} | inputs
 
 
 def to_table(records: Iterable[Record], layout: Layout) -> OutputTable:
     def rows() -> Iterator[list[Any]]:
-        first, last = list(layout.first), layout.last
+        own = layout.own
         for record in records:
-            inputs = [_restored(record["fields"].get(n), k) for n, k in layout.kinds.items()]
-            for own in _own_cells(record):
-                yield [*map(own.get, first), *inputs, *map(own.get, last)]
+            inputs = [restored(record["fields"].get(n), k) for n, k in layout.kinds.items()]
+            for cells in _own_cells(record):
+                yield [*map(cells.get, own), *inputs]
 
     return OutputTable(layout.columns(), rows())
 
 
-def write_table(records: Iterable[Record], layout: Layout, path: Path) -> None:
-    # A link keeps pointing at the results, rather than being replaced by them.
-    with replacing(path.resolve()) as draft:
-        TABLE_WRITERS[path.suffix.lower()](to_table(records, layout), draft)
+def write_table(table: OutputTable, path: Path) -> None:
+    with replacing(path) as draft:
+        TABLE_WRITERS[path.suffix.lower()](table, draft)
 
 
 def _own_cells(record: Record) -> Iterator[dict[str, Any]]:
-    shared = {key: record.get(key) for key in ("row", "text", "warning", "column", "language")}
-    if not record["statements"]:
+    shared = {key: record.get(key) for key in ("row", "text", *OPTIONAL)}
+    if not record["statements"] or is_flagged(record):
         yield shared
         return
+    shared["overall"] = record["overall"]
     sentences = Sentences(record["text"])
     for statement in record["statements"]:
         # The sentence reaches as far as the opinion words, as in "The service? Dreadful."
-        words = reach(statement["aspect"] or statement, *statement["opinions"])
-        sentence = _shown(record["text"][slice(*sentences.around(*words))])
-        yield shared | _statement_cells(statement) | {"sentence": sentence}
+        spans = [statement["aspect"] or statement, *statement["opinions"]]
+        start, end = sentences.around(min(s["start"] for s in spans), max(s["end"] for s in spans))
+        yield shared | _statement_cells(statement) | {"sentence": shown(record["text"][start:end])}
 
 
 def _statement_cells(statement: Statement) -> dict[str, Any]:
     cells = {
+        "statement": shown(statement["text"]),
         "polarity": statement["polarity"],
+        "request": statement["request"],
+        "topic": statement["topic"],
         "confidence": statement["confidence"],
         "opinions": "; ".join(dict.fromkeys(w["text"] for w in statement["opinions"])) or None,
-        "statement": _shown(statement["text"]),
-        "topic": statement["topic"],
     }
     if aspect := statement["aspect"]:
         cells |= {"aspect": aspect["text"], "start": aspect["start"], "end": aspect["end"]}
     return cells
 
 
-def _shown(text: str) -> str:
+def shown(text: str) -> str:
     return " ".join(strip_markup(text).split())
 
 
-def _restored(value: Any, kinds: set[Kind]) -> Any:
+def restored(value: Any, kinds: set[Kind]) -> Any:
     """A date, a time or an infinity, which JSON holds as a string."""
     if isinstance(value, str):
         with suppress(ValueError):

@@ -1,5 +1,6 @@
 """The `spacy-absa` command. Commands import spaCy only when they run, to keep `--help` quick."""
 
+import signal
 import sys
 from contextlib import suppress
 
@@ -27,6 +28,10 @@ for command in (analyze, report, topics, convert, train, evaluate):
 def main() -> None:
     """Expected errors are one line. Typer ends quietly on Ctrl-C and on a broken pipe."""
     use_utf8()
+    # Leaving by an exception removes drafts and temporary copies, as Ctrl-C does.
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:
+            signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="spacy-absa")
     except (ValueError, OSError) as error:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .common import Encoding, Sheet
+from .common import Encoding, IdColumn, Sheet
 from .report import (
     By,
     Date,
@@ -70,6 +70,7 @@ def analyze(
     complaints_column: ComplaintsColumns = None,
     praise_column: PraiseColumns = None,
     guess_sides: GuessSides = True,
+    id_column: IdColumn = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     model: Model = "default",
@@ -82,6 +83,12 @@ def analyze(
     ] = 1,
     gpu_id: Annotated[int, typer.Option(metavar="N", help="The GPU to use; -1 for the CPU.")] = -1,
     resume: Annotated[bool, typer.Option("--resume", help="Finish a run that stopped.")] = False,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add to the output the reviews that it lacks.")
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Discard an unfinished run, and start again.")
+    ] = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write an HTML report of the results.")
     ] = None,
@@ -110,6 +117,7 @@ def analyze(
             complaints_column=complaints_column,
             praise_column=praise_column,
             guess_sides=guess_sides,
+            id_column=id_column,
             sheet=sheet,
             encoding=encoding,
             model=model,
@@ -118,6 +126,8 @@ def analyze(
             jobs=jobs,
             gpu_id=gpu_id,
             resume=resume,
+            append=append,
+            overwrite=overwrite,
             report=report,
             say=say,
             by=by,

@@ -1,4 +1,4 @@
-"""The flags of every command that reads a table. Each defaults to None."""
+"""Flags that several commands have."""
 
 from typing import Annotated
 
@@ -10,4 +10,12 @@ Sheet = Annotated[
 Encoding = Annotated[
     str | None,
     typer.Option("--encoding", metavar="NAME", help="The input's encoding, if guessed wrongly."),
+]
+IdColumn = Annotated[
+    str | None,
+    typer.Option(
+        "--id-column",
+        metavar="NAME",
+        help="What tells one review from another. A column with a usual name is found alone.",
+    ),
 ]

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from .common import IdColumn
 from .terminal import say, show
 
 By = Annotated[
@@ -67,7 +68,10 @@ NoText = Annotated[
 
 
 def report(
-    results: Annotated[Path, typer.Argument(help="JSON Lines from the analyze command.")],
+    results: Annotated[
+        list[Path],
+        typer.Argument(help="JSON Lines or tables from analyze, corrected or not, oldest first."),
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The HTML file to write.")
     ],
@@ -81,13 +85,12 @@ def report(
     no_text: NoText = None,
     title: Title = None,
     csv: SummaryCsv = None,
+    id_column: IdColumn = None,
 ) -> None:
     """Turn saved results into one HTML page of top complaints, praise and trends."""
-    from ..api import Results
+    from ..api import read_results
 
-    if results.suffix == ".partial":
-        raise ValueError(f"{results} is an unfinished run. Finish it with analyze --resume.")
-    saved = Results(results, say=say)
+    saved = read_results(results, id_column=id_column, say=say)
     saved.report(
         output,
         by=by,

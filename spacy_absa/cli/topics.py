@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -28,9 +29,13 @@ def topics(
     seed: Annotated[
         int, typer.Option(metavar="N", min=0, help="Another seed draws another sample.")
     ] = 0,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the output, which you may have edited.")
+    ] = False,
 ) -> None:
     """Propose topics for some reviews, as a file to edit and give to --topics."""
-    from ..files.targets import STANDARD_STREAM, check_apart
+    from ..files.replacing import replacing
+    from ..files.targets import STANDARD_STREAM, check_apart, is_stream
 
     output = output or STANDARD_STREAM
     if output.is_dir():
@@ -38,6 +43,8 @@ def topics(
     if not output.parent.is_dir():
         raise ValueError(f"Cannot write {output}: there is no folder {output.parent}.")
     check_apart([source], [output])
+    if not overwrite and not is_stream(output) and output.exists() and output.stat().st_size:
+        raise ValueError(f"{output} exists, and may hold your edits. `overwrite=True` replaces it.")
     # After the checks, since it imports spaCy.
     from ..analysis.found_topics import find_topics
 
@@ -56,5 +63,6 @@ def topics(
     if output == STANDARD_STREAM:
         show(found.as_file().rstrip())
     else:
-        output.write_text(found.as_file(), "utf-8")
+        with nullcontext(output) if is_stream(output) else replacing(output) as draft:
+            draft.write_text(found.as_file(), "utf-8")
         say(f"Wrote {len(found.topics)} topics to {output}.")

@@ -14,9 +14,13 @@ STANDARD_STREAM = Path("-")
 _JSON_LINES = (".jsonl", ".ndjson", ".json", "")
 
 
-def journal_paths(target: Path) -> tuple[Path, Path]:
-    """Where an unfinished run's lines go, and where the settings that they were made with."""
-    return Path(f"{target}.partial"), Path(f"{target}.partial.settings")
+def journal_paths(target: Path) -> tuple[Path, Path, Path]:
+    """Where an unfinished run's lines go, the settings that they were made with, and its lock."""
+    return (
+        Path(f"{target}.partial"),
+        Path(f"{target}.partial.settings"),
+        Path(f"{target}.partial.lock"),
+    )
 
 
 def draft_path(target: Path) -> Path:

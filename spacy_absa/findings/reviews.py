@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -70,7 +70,7 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
         from ..pipeline.topics import TopicPlacer, saved_quotes, vector_model
 
     reviews, quotes, multilingual = Reviews(), [], False
-    for answers in _by_row(records):
+    for answers in schema.by_review(records):
         reviews.broken += any(answer.get("warning") for answer in answers)
         if not (answers := [answer for answer in answers if answer["text"].strip()]):
             reviews.blank += 1
@@ -96,20 +96,6 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
         for statement, topic in zip(reviews.statements, placed, strict=True):
             statement.topic = topic
     return reviews
-
-
-def _by_row(records: Iterable[schema.Record]) -> Iterator[list[schema.Record]]:
-    answers: list[schema.Record] = []
-    for record in records:
-        # Files that were joined may repeat a row's number, but then repeat its column too.
-        if answers and (
-            record["row"] != answers[0]["row"] or record.get("column") == answers[0].get("column")
-        ):
-            yield answers
-            answers = []
-        answers.append(record)
-    if answers:
-        yield answers
 
 
 def _add(reviews: Reviews, answers: list[schema.Record]) -> None:

@@ -23,18 +23,21 @@ class Written(NamedTuple):
     top: str
 
 
-def write_report(records: Records, path: str | Path, **options: Any) -> Written:
-    """Write the page for JSON Lines records. `options` are the fields of `Options`."""
+def write_report(
+    records: Records, path: str | Path, warnings: Iterable[str] = (), **options: Any
+) -> Written:
+    """Write the page for `records`, with `warnings` about them. `options` fill `Options`."""
     check_report_options(path=path, **options)
     chosen = Options(**options)
     summary = summarise(records, chosen)
+    summary.warnings.extend(warnings)
     evidence = Evidence(summary)
     costs = evidence.costs()
     top = brief(summary, costs)
-    with replacing(Path(path).resolve()) as draft:
+    with replacing(Path(path)) as draft:
         draft.write_text(render_page(summary, evidence, chosen, top), "utf-8", "replace")
     if chosen.csv:
-        with replacing(Path(chosen.csv).resolve()) as draft:
+        with replacing(Path(chosen.csv)) as draft:
             write_csv(summary, costs, draft)
     return Written([*summary.warnings, *summary.notes], top)
 

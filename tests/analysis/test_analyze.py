@@ -43,6 +43,10 @@ def verdicts(aspects):
     return [(aspect["text"], aspect["polarity"]) for aspect in aspects]
 
 
+def mode(path):
+    return os.stat(path).st_mode & 0o777
+
+
 def files():
     return sorted(path.name for path in Path().iterdir())
 
@@ -89,6 +93,8 @@ def test_every_row_goes_to_standard_output(analyze):
     printed = analyze("in.csv")
     lines = parsed(printed.out)
     assert [len(line.pop("statements")) for line in lines] == [2, 0, 2]
+    assert [line.pop("overall") is None for line in lines] == [False, True, False]
+    assert all(re.fullmatch("model=default; weights=[0-9a-f]+", x.pop("judged_by")) for x in lines)
     assert [line | {"aspects": verdicts(line["aspects"])} for line in lines] == [
         {"row": 1, "text": TEXT, "fields": {"shop": "North"}, "aspects": VERDICTS},
         {"row": 2, "text": "", "fields": {"shop": "South"}, "aspects": []},
@@ -169,6 +175,8 @@ def test_a_higher_threshold_finds_fewer_aspects(analyze):
         ("in.csv --jobs 2 --gpu-id 0", "--jobs is for the CPU"),
         ("in.csv --gpu-id 99", "--gpu-id 99: "),
         ("in.csv --resume", "--resume needs a file"),
+        ("in.csv --append", "--append needs a file"),
+        ("in.csv -o out.jsonl --id-column key", "--id-column: there is no column 'key'"),
         ("in.csv --by shop", "need --report"),
         ("in.csv -o out.jsonl --report r.html --by town", "--by: there is no column 'town'"),
         ("in.csv -o out.jsonl --report r.html --date day", "--date: there is no column 'day'"),
@@ -273,7 +281,7 @@ def test_resume_refuses_any_change_and_keeps_the_work(analyze, stopped):
     Path("topics.txt").write_text("Food")
     analyze(f"{resume} --topics topics.txt", ends="--topics has changed")
     analyze(f"{resume} --text-column shop", ends="how the input is read has changed")
-    analyze("in.csv -o out.jsonl --model gone", ends="No pipeline")
+    analyze("in.csv -o out.jsonl --model gone --overwrite", ends="No pipeline")
     save([*ROWS[:3], ["=North", TEXT]])
     analyze(resume, ends="the input has changed")
     save(ROWS)
@@ -294,7 +302,9 @@ def test_resume_refuses_a_model_changed_in_place(analyze, stopped):
 def test_when_only_the_report_fails_nothing_is_judged_again(analyze, monkeypatch, output):
     command = f"in.csv {output} --report report.html"
     with room_for(10_000):
-        analyze(command, ends="3 rows are saved")
+        analyze(command, ends="too large" if output else "3 rows are saved")
+    left = [Path(name) for name in files() if "partial" in name]
+    assert bool(left) != bool(output) and {mode(path) for path in left} <= {0o600}
     assert not output or "terrible" in Path(output.split()[1]).read_text("utf-8")
     monkeypatch.delattr(Judge, "__call__")
     analyze(f"{command} --by shop --resume")
@@ -333,13 +343,62 @@ def test_a_title_column_is_pointed_out_with_the_flags_that_read_it(analyze):
     assert "--text-column 'Review title' --text-column Text reads" in analyze("in.csv").err
 
 
-def test_a_run_without_resume_starts_again(analyze, stopped):
+def test_only_overwrite_discards_an_unfinished_run(analyze, stopped):
     stopped("in.csv -o out.jsonl")
+    analyze("in.csv -o out.jsonl", ends="--resume finishes it; --overwrite discards")
     save([["text"], ["Hello"]])
-    assert "Replacing an unfinished run of 2 rows" in analyze("in.csv -o out.jsonl").err
+    analyze("in.csv -o out.jsonl --append", ends="an unfinished run of 2 rows")
+    assert len(saved("out.jsonl.partial")) == 2
+    analyze("in.csv -o out.jsonl --overwrite")
     assert [line["text"] for line in saved()] == ["Hello"]
-    assert "no unfinished run" in analyze("in.csv -o out.jsonl --resume").err
-    assert len(saved()) == 1
+    assert files() == ["in.csv", "out.jsonl"]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.xlsx"])
+def test_resume_never_replaces_finished_results(analyze, name):
+    assert "no unfinished run" in analyze(f"in.csv -o {name} --resume").err
+    before = Path(name).read_bytes()
+    assert "finished already" in analyze(f"in.csv -o {name} --resume").err
+    analyze(f"in.csv -o {name} --resume --threshold 0.9", ends="--overwrite replaces it")
+    for rows in (ROWS[:-1], [*ROWS, ["East", "Hello"]], [*ROWS[:-1], ["East", TEXT]]):
+        save(rows)
+        analyze(f"in.csv -o {name} --resume", ends="--overwrite replaces it")
+    assert Path(name).read_bytes() == before
+
+
+def test_a_stopped_addition_leaves_the_earlier_results_and_is_resumed(analyze, stopped):
+    save([["shop", "review"], ["West", TEXT]], "first.csv")
+    analyze("first.csv -o out.jsonl")
+    before = Path("out.jsonl").read_bytes()
+    command = "in.csv -o out.jsonl --append"
+    stopped(command)
+    analyze("in.csv -o out.jsonl --resume", ends="--append has changed")
+    with room_for(3 * len(before) - 100):
+        analyze(f"{command} --resume", ends="3 rows are saved")
+    assert Path("out.jsonl").read_bytes() == before
+    analyze(f"{command} --resume")
+    assert Path("out.jsonl").read_bytes().startswith(before)
+    assert [line["row"] for line in saved()] == [1, 2, 3, 4]
+    assert files() == ["first.csv", "in.csv", "out.jsonl"]
+
+
+@pytest.mark.parametrize("flags", ["-o out.jsonl", "-o out.xlsx", "--append -o out.csv"])
+@pytest.mark.parametrize("before", [0o600, 0o640, None])
+def test_a_file_keeps_its_permissions(analyze, flags, before):
+    outputs = [Path(flags.split()[-1]), Path("report.html"), Path("summary.csv")]
+    for path in outputs if before else ():
+        path.touch()
+        path.chmod(before)
+    analyze(f"in.csv {flags} --report report.html --csv summary.csv")
+    assert {mode(path) for path in outputs} == {before or mode("in.csv")}
+
+
+def test_a_topics_file_is_not_replaced(analyze, monkeypatch):
+    Path("topics.txt").write_text("Mine: soup")
+    monkeypatch.setattr(sys, "argv", ["spacy-absa", "topics", "in.csv", "-o", "topics.txt"])
+    with pytest.raises(SystemExit, match="--overwrite replaces it"):
+        main()
+    assert Path("topics.txt").read_text() == "Mine: soup"
 
 
 def test_an_input_that_changes_during_the_run_gives_no_results(analyze, monkeypatch):

@@ -92,6 +92,19 @@ def test_standard_input_is_read_and_a_closed_pipe_ends_the_run_quietly():
     assert not any(word in errors for word in ("Error", "Exception", "Traceback"))
 
 
+def test_sigterm_leaves_no_copy_of_standard_input(tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with started("-", stdin=subprocess.PIPE, env=environment) as process:
+        process.stdin.write(table(10).encode())
+        process.stdin.flush()
+        while not list(tmp_path.glob("*/*")):
+            assert process.poll() is None
+            time.sleep(0.005)
+        process.terminate()
+        assert process.wait() == 128 + signal.SIGTERM
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("argument", ["--help", "gone.csv"])
 def test_help_and_early_errors_import_nothing_slow(argument):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], argument]

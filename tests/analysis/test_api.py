@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from thinc.api import NumpyOps, get_current_ops, set_current_ops
 
 import spacy_absa
+from spacy_absa.analysis import judge
 from spacy_absa.files.formats import open_table
 
 TEXT = "The food was delicious but the service was terrible."
 BED = "The bed was awful."
-OWN = ["row", "aspect", "polarity", "confidence", "opinions", "sentence", "start", "end", "text"]
+OWN = ["row", "statement", "polarity", "request", "topic", "aspect", "confidence", "opinions"]
+OWN += ["sentence", "start", "end", "overall", "text"]
 
 
 def aspects(results):
@@ -44,8 +47,8 @@ def test_a_pandas_frame_keeps_its_index_and_its_types(frame):
     pd.testing.assert_frame_equal(frame, before)
     frame.loc[:, "stars"] = 0
     table = results.to_pandas()
-    inputs = ["branch", "stars", "when", "Topic", "row (input)", 7]
-    assert list(table.columns) == [*OWN, *inputs, "statement", "topic (result)"]
+    inputs = ["branch", "stars", "when", "Topic (input)", "row (input)", 7]
+    assert list(table.columns) == [*OWN, "judged_by", *inputs]
     expected = before.iloc[[0, 0, 1, 2], 1:].set_axis(inputs, axis=1)
     pd.testing.assert_frame_equal(table[inputs], expected)
     assert table["aspect"].fillna("").tolist() == ["food", "service", "", "bed"]
@@ -95,7 +98,7 @@ def test_any_iterable_is_read_and_missing_texts_are_empty(form):
 
 
 def test_no_reviews_give_an_empty_table(frame):
-    assert list(spacy_absa.analyze([]).to_polars().columns) == [*OWN, "statement", "topic"]
+    assert list(spacy_absa.analyze([]).to_polars().columns) == OWN
     results = spacy_absa.analyze(frame[:0], text_column="review")
     assert results.to_pandas().empty and results._repr_html_() is None
 
@@ -131,6 +134,32 @@ def test_results_can_be_pickled_and_leave_no_file_behind(tmp_path, monkeypatch):
     assert aspects(pickle.loads(pickle.dumps(spacy_absa.analyze(iter([BED]))))) == [["bed"]]
     gc.collect()
     assert not list(tmp_path.iterdir())
+
+
+def test_results_stay_their_own_when_their_file_is_written_again(tmp_path):
+    path = tmp_path / "out.jsonl"
+    held = [spacy_absa.analyze([BED], output=path), spacy_absa.read_results(path)]
+    spacy_absa.analyze([TEXT, TEXT], output=path)
+    path.write_text("")
+    for results in held:
+        assert len(results) == 1 and results.to_polars()["text"].to_list() == [BED]
+
+
+def test_a_run_on_the_cpu_ignores_the_device_that_was_chosen_before(monkeypatch):
+    class OtherOps(NumpyOps):
+        pass
+
+    monkeypatch.setattr("thinc.api.require_gpu", lambda gpu_id: set_current_ops(OtherOps()))
+    seen, extract = [], judge.extract
+
+    def noting(*arguments):
+        seen.append(isinstance(get_current_ops(), OtherOps))
+        return extract(*arguments)
+
+    monkeypatch.setattr(judge, "extract", noting)
+    for gpu_id in (0, -1):
+        spacy_absa.analyze([BED], gpu_id=gpu_id)
+    assert seen == [True, False] and not isinstance(get_current_ops(), OtherOps)
 
 
 def test_topics_and_the_threshold_last_for_one_call(tmp_path):

@@ -1,4 +1,4 @@
-"""What version 0.1.0 saved still opens whole."""
+"""What formats 1 and 2 saved still opens whole."""
 
 import csv
 import json
@@ -6,33 +6,77 @@ import shutil
 from pathlib import Path
 
 import pytest
+from polars.testing import assert_frame_equal
 
 import spacy_absa
-from spacy_absa.analysis import judge
 
 SAVED = Path(__file__).parent.parent / "data/v1"
 
 
+FORMAT_2 = SAVED.with_name("v2")
+
+
+def lines(path):
+    return list(map(json.loads, path.read_text("utf-8").splitlines()))
+
+
 def read_csv(path):
     with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
+        return list(csv.DictReader(file))
 
 
-def test_results_keep_every_value_and_gain_statements():
+def test_format_1_keeps_every_value_and_gains_statements():
     records = list(spacy_absa.read_results(SAVED / "results.jsonl"))
     statements = [record.pop("statements") for record in records]
-    assert records == list(map(json.loads, (SAVED / "results.jsonl").read_text().splitlines()))
+    assert [record.pop("overall") is None for record in records] == [False, True, False, True]
+    assert records == lines(SAVED / "results.jsonl")
     assert [(s["text"], s["aspect"]["text"], s["topic"]) for s in statements[2]] == [
         ("Lovely garden.", "garden", None),
         ("The bed was awful.", "bed", None),
     ]
 
 
-def test_a_table_keeps_its_cells_in_place_and_gains_two_columns(tmp_path):
-    spacy_absa.read_results(SAVED / "results.jsonl").write(tmp_path / "now.csv")
-    now = read_csv(tmp_path / "now.csv")
-    assert [row[:-2] for row in now] == read_csv(SAVED / "results.csv")
-    assert now[0][-3:] == ["topic", "statement", "topic (result)"]
+@pytest.mark.parametrize(
+    ("name", "place", "overall"),
+    [("results.jsonl", 2, "negative"), ("survey.jsonl", 0, "positive")],
+)
+def test_format_2_keeps_every_value_and_gains_request_and_overall(name, place, overall):
+    records = list(spacy_absa.read_results(FORMAT_2 / name))
+    assert [record.pop("overall") for record in records][place] == overall
+    assert {each.pop("request") for record in records for each in record["statements"]} == {False}
+    assert records == lines(FORMAT_2 / name)
+
+
+@pytest.mark.parametrize("folder", [SAVED, FORMAT_2])
+def test_a_table_has_the_cells_that_it_had(folder, tmp_path):
+    spacy_absa.read_results(folder / "results.jsonl").write(tmp_path / "now.csv")
+    names = {"topic": "topic (input)", "topic (result)": "topic"}
+    for old, new in zip(
+        *map(read_csv, (folder / "results.csv", tmp_path / "now.csv")), strict=True
+    ):
+        assert old == {name: new[names.get(name, name)] for name in old}
+
+
+@pytest.mark.parametrize(
+    ("table", "name"),
+    [
+        (SAVED / "results.csv", "results.jsonl"),
+        (FORMAT_2 / "results.csv", "results.jsonl"),
+        (FORMAT_2 / "results.xlsx", "results.jsonl"),
+        (FORMAT_2 / "survey-results.csv", "survey.jsonl"),
+    ],
+)
+def test_an_earlier_table_opens_as_its_json_lines_do(table, name):
+    frames = (spacy_absa.read_results(path).to_polars() for path in (table, table.with_name(name)))
+    assert_frame_equal(*frames)
+
+
+def test_earlier_verdicts_on_another_language_stay_out_of_tables(tmp_path):
+    (tmp_path / "old.jsonl").write_text(
+        json.dumps(lines(FORMAT_2 / "results.jsonl")[0] | {"language": "nl"})
+    )
+    [row] = spacy_absa.read_results(tmp_path / "old.jsonl").to_polars().to_dicts()
+    assert (row["language"], row["polarity"], row["overall"]) == ("nl", None, None)
 
 
 def test_a_topics_file_places_new_and_saved_statements(tmp_path):
@@ -46,18 +90,10 @@ def test_a_topics_file_places_new_and_saved_statements(tmp_path):
     assert "Grounds" in (tmp_path / "r.html").read_text("utf-8")
 
 
-def test_an_unfinished_run_resumes_only_with_its_own_model(tmp_path, monkeypatch):
-    for path in SAVED.glob("unfinished.*"):
-        shutil.copy(path, tmp_path)
-    output = tmp_path / "unfinished.jsonl"
-    with pytest.raises(ValueError, match="Cannot resume: the model has changed"):
-        spacy_absa.analyze(SAVED / "reviews.csv", output=output, resume=True)
-
-    # As with a user's own model, which is still the same.
-    digest = json.loads(Path(f"{output}.partial.settings").read_text())["the model"]
-    monkeypatch.setattr(judge, "model_digest", lambda model: digest)
-    spacy_absa.analyze(SAVED / "reviews.csv", output=output, resume=True)
-    lines = list(map(json.loads, output.read_text().splitlines()))
-    assert lines[:2] == list(spacy_absa.read_results(SAVED / "results.jsonl"))[:2]
-    assert [(line["row"], len(line["statements"])) for line in lines[2:]] == [(3, 2), (4, 0)]
-    assert list(tmp_path.iterdir()) == [output]
+def test_earlier_results_are_judged_again_before_they_are_added_to(tmp_path):
+    old, new = Path(shutil.copy(FORMAT_2 / "survey.jsonl", tmp_path)), tmp_path / "new.jsonl"
+    with pytest.raises(ValueError, match="judged by 'an earlier release'.*analyze .*survey.jsonl"):
+        spacy_absa.analyze(FORMAT_2 / "survey.csv", output=old, append=True)
+    again = list(spacy_absa.analyze(old, output=new))
+    assert again == list(spacy_absa.analyze(FORMAT_2 / "survey.csv"))
+    assert list(spacy_absa.analyze(FORMAT_2 / "survey.csv", output=new, append=True)) == again

@@ -13,11 +13,11 @@ def test_a_journal_cut_at_any_byte_resumes_after_its_last_whole_line(tmp_path):
             journal.start({})
             journal.append([whole[:size]])
         with open_journal(target) as journal:
-            journal.resume({})
-            journal.append(lines[journal.rows :])
-            journal.finish(target)
-        assert target.read_bytes() == whole
-        assert list(tmp_path.iterdir()) == [target]
+            journal.resume() if journal.done else journal.start({})
+            journal.append(lines[journal.done :])
+            assert b"".join(journal.lines()) == whole and not journal.obstacle({})
+            journal.remove()
+        assert not list(tmp_path.iterdir())
 
 
 def test_two_runs_cannot_share_an_output(tmp_path):

@@ -1,9 +1,8 @@
 import pytest
 
 import spacy_absa
-from spacy_absa import api
 from spacy_absa.analysis import fingerprint, run
-from spacy_absa.analysis.languages import is_multilingual
+from spacy_absa.analysis.fingerprint import is_multilingual
 from spacy_absa.analysis.readable import language_of
 from spacy_absa.analysis.schema import is_flagged
 from spacy_absa.cli.terminal import with_flags
@@ -38,11 +37,13 @@ def test_an_english_model_flags_and_counts_even_one_such_row():
     assert "--model multilingual reads" in with_flags(notes[0])
     table = results.to_polars().unique("row", maintain_order=True)
     assert table["language"].to_list() == ["de", *[None] * 21]
+    assert table.row(0, named=True)["polarity"] is table.row(0, named=True)["overall"] is None
+    first = next(iter(results))
+    assert (first["aspects"], first["statements"], first["overall"]) == ([], [], None)
 
 
 def test_a_multilingual_model_records_the_language_and_flags_nothing(monkeypatch):
-    for module in (api, run):
-        monkeypatch.setattr(module, "is_multilingual", lambda model: True)
+    monkeypatch.setattr(run, "is_multilingual", lambda model: True)
     notes = []
     first, second = spacy_absa.analyze(MIXED[:2], say=notes.append)
     assert first["language"] == "de" and not is_flagged(first) and not notes
@@ -79,7 +80,7 @@ def test_a_model_by_name_is_known_by_its_own_weights_unless_a_folder_wins(tmp_pa
         (tmp_path / file).write_text("old")
     before = list(map(fingerprint.model_digest, names))
     assert len(set(before)) == 3 and list(map(is_multilingual, names)) == [False, False, True]
-    (tmp_path / "accurate.safetensors").write_text("new")
+    (tmp_path / "accurate.safetensors").write_text("newer")
     assert [fingerprint.model_digest(name) in before for name in names] == [True, False, True]
     (tmp_path / "multilingual").mkdir()
     (tmp_path / "multilingual/config.cfg").write_text('[nlp]\nlang = "en"')

@@ -4,8 +4,9 @@ from decimal import Decimal
 
 import pytest
 
+from spacy_absa.analysis.opening import open_results
 from spacy_absa.analysis.run import to_record
-from spacy_absa.analysis.saved import read_records, to_line
+from spacy_absa.analysis.saved import to_line
 from spacy_absa.analysis.schema import Record, Statement
 from spacy_absa.analysis.source import Review
 from spacy_absa.analysis.statement_table import Layout, to_table
@@ -29,7 +30,7 @@ def test_a_record_without_statements_gets_one_for_each_aspect(tmp_path):
         {**words("soup"), "polarity": "negative", "opinions": [words("Cold")]},
         {**words("view"), "polarity": "positive", "confidence": 0.9},
     ]
-    [record] = read_records(saved(tmp_path, {"text": TEXT, "aspects": aspects}))
+    [record] = open_results(saved(tmp_path, {"text": TEXT, "aspects": aspects}))
     assert set(record) == Record.__required_keys__
     assert all(set(each) == Statement.__required_keys__ for each in record["statements"])
     assert [(s["text"], s["aspect"]["text"], s["topic"]) for s in record["statements"]] == [
@@ -38,7 +39,7 @@ def test_a_record_without_statements_gets_one_for_each_aspect(tmp_path):
         ("Nice view!", "view", None),
     ]
     (tmp_path / "again.jsonl").write_bytes(to_line(record))
-    assert list(read_records(tmp_path / "again.jsonl")) == [record]
+    assert list(open_results(tmp_path / "again.jsonl")) == [record]
 
 
 @pytest.mark.parametrize(
@@ -52,18 +53,19 @@ def test_a_record_without_statements_gets_one_for_each_aspect(tmp_path):
 )
 def test_a_line_that_is_no_result_is_named(tmp_path, record, cause):
     with pytest.raises(ValueError, match=f"line 2: not a result .*{cause}"):
-        list(read_records(saved(tmp_path, {"text": "", "aspects": []}, record)))
+        list(open_results(saved(tmp_path, {"text": "", "aspects": []}, record)))
 
 
 def test_a_result_is_one_line_of_strict_json():
     fields = {"nan": float("nan"), "day": date(2025, 1, 2), "price": Decimal("1.10")}
     review = Review(1, 7, "a\u2028b\n\ud83d", fields, "cut short")
-    line = to_line(to_record(review, {"aspects": [], "statements": []})).decode()
+    line = to_line(to_record(review)).decode()
     assert len(line.splitlines()) == 1
     assert json.loads(line) == {
         "row": 1,
         "text": "a\u2028b\n\ud83d",
         "fields": {"nan": None, "day": "2025-01-02", "price": "1.10"},
+        "overall": None,
         "aspects": [],
         "statements": [],
         "warning": "line 7: cut short",
@@ -78,10 +80,10 @@ def test_a_row_for_each_statement_has_its_sentence_and_the_other_columns(tmp_pat
     ]
     fields = {"Row": "A", "statement": "B"}
     record = {"text": TEXT, "fields": fields, "aspects": [], "statements": statements}
-    records = list(read_records(saved(tmp_path, record, {"text": "", "aspects": []})))
+    records = list(open_results(saved(tmp_path, record, {"text": "", "aspects": []})))
     table = to_table(records, Layout.of(records))
     rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
-    shown = ["row", "aspect", "start", "sentence", "Row (input)", "statement", "statement (result)"]
+    shown = ["row", "aspect", "start", "sentence", "Row (input)", "statement (input)", "statement"]
     assert [[row[name] for name in shown] for row in rows] == [
         [1, "soup", TEXT.index("soup"), "The soup? Cold.", "A", "B", "The soup"],
         [1, None, None, "Nice view!", "A", "B", "Nice view!"],

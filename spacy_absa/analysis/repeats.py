@@ -1,0 +1,267 @@
+"""Tells which rows are the same review: by an ID, or else by being the same in every field."""
+
+import re
+from calendar import month_abbr
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+from ..files.rows import simplified
+from ..files.values import as_text
+from .columns import find_column
+from .schema import Record
+
+_REVIEW_IDS = ("reviewid", "responseid", "commentid", "feedbackid", "recommendationid")
+# A column with one of these names may number products or people instead.
+_OTHER_IDS = ("id", "uuid", "guid", "uniqueid", "recordid", "submissionid", "ticketid")
+_PERSON = re.compile(
+    r"author|reviewer|respondent|email|(user|customer|profile)(name|id)|^(user|name)$"
+)
+# Many people write the same text of up to this many words.
+_SHORT_WORDS = 5
+
+_NUMBER = re.compile(r"-?\d{1,15}([.,]\d+)?")
+_STARS = re.compile(r"\d\d?(\.\d+)?|true|false")
+_ROUNDED_BY_EXCEL = re.compile(r"\d([.,]\d+)?e\+\d+")
+_MONTHS = {name.lower(): str(number) for number, name in enumerate(month_abbr) if name}
+_MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*")
+_DATE = re.compile(r"(\d{1,4})[-/., ]+(\d\d?)[-/., ]+(\d{1,4})(?:[ t]+(\d\d?):(\d\d).*)?")
+
+_simplified = lru_cache(maxsize=1024)(simplified)
+
+
+@dataclass(eq=False)
+class Entry:
+    """A row of an export, or of results."""
+
+    # Counts the exports. Within one, two short texts that look alike are two reviews.
+    part: int
+    row: int
+    # By column, with single spaces.
+    texts: dict[str | None, str]
+    fields: dict[str, Any]
+
+    @classmethod
+    def of(cls, answers: Sequence[Record], part: int) -> "Entry":
+        texts = {each.get("column"): " ".join(each["text"].split()) for each in answers}
+        return cls(part, answers[0]["row"], texts, answers[0]["fields"])
+
+    @cached_property
+    def values(self) -> dict[str, str]:
+        """The fields that are not blank, in a form that a spreadsheet does not change."""
+        values = {_simplified(name) or name: _steady(value) for name, value in self.fields.items()}
+        return {name: value for name, value in values.items() if value}
+
+    def id(self, column: str) -> str:
+        return next(
+            (_steady(v) for name, v in self.fields.items() if _simplified(name) == column), ""
+        )
+
+    def says_the_same(self, other: "Entry") -> bool:
+        """Only the columns that both have count."""
+        if shared := self.texts.keys() & other.texts.keys():
+            return all(self.texts[column] == other.texts[column] for column in shared)
+        return not set(self.texts.values()).isdisjoint(other.texts.values())
+
+    def changes_in(self, newer: "Entry") -> dict[str, Any]:
+        """The fields of `newer` that this lacks, or has another value for."""
+        if newer is self:
+            return {}
+        return {
+            name: value
+            for name, value in newer.fields.items()
+            if (steady := _steady(value))
+            and not _same(self.values.get(_simplified(name) or name, ""), steady)
+        }
+
+
+@dataclass
+class Matched:
+    # The rows of each review, from the oldest to the newest.
+    copies: list[list[Entry]] = field(default_factory=list)
+    # How they were told apart, to follow a sentence's "going by".
+    basis: str = "all their fields"
+
+
+def match(entries: Sequence[Entry], id_column: str | None = None) -> Matched:
+    """Gather the `entries`, given from the oldest to the newest, that are one review.
+
+    `id_column` names the field that tells reviews apart. Without it, a usual name is looked for.
+    """
+    columns = list(dict.fromkeys(name for entry in entries for name in entry.fields))
+    name, counters = _choose_id(entries, columns, id_column)
+    matched = Matched(basis=f"the column {name!r}") if name else Matched()
+    by_id: dict[str, list[Entry]] = {}
+    lookalikes = _Lookalikes(counters)
+    for entry in entries:
+        key = entry.id(_simplified(name)) if name else ""
+        copies = by_id.get(key) or lookalikes.find(entry)
+        if copies:
+            copies.append(entry)
+        else:
+            matched.copies.append(copies := [entry])
+            lookalikes.add(copies)
+        if key:
+            by_id[key] = copies
+    return matched
+
+
+def _choose_id(
+    entries: Sequence[Entry], columns: list[str], named: str | None
+) -> tuple[str | None, set[str]]:
+    """The column of IDs, if any, and the columns that only count the lines of each export."""
+    counters = set()
+    usual = [c for name in (*_REVIEW_IDS, *_OTHER_IDS) for c in columns if _simplified(c) == name]
+    for column in [find_column(columns, named, "`id_column`")] if named else usual:
+        agreeing, clashing, in_one_export = _shared_ids(entries, name := _simplified(column))
+        if named and in_one_export > 2 + len(entries) / 5:
+            raise ValueError(
+                f"`id_column`: {column!r} does not tell reviews apart, since {in_one_export:,} "
+                "have the same value as another with another text."
+            )
+        if named or len(clashing) <= agreeing:
+            return column, counters
+        if len(clashing) > 1 and not {"0", "1"}.isdisjoint(clashing):
+            counters.add(name)
+        elif name in _REVIEW_IDS or (
+            in_one_export <= len(entries) / 50
+            # Two sources may well number their reviews alike.
+            and sum(map(str.isdigit, clashing)) < 5
+        ):
+            return column, counters
+    return None, counters
+
+
+def _shared_ids(entries: Iterable[Entry], column: str) -> tuple[int, list[str], int]:
+    """How often an ID recurs with its text, the IDs with another, and how many within an export."""
+    agreeing, clashing, in_one_export = 0, [], 0
+    last: dict[str, Entry] = {}
+    for entry in entries:
+        if not (key := entry.id(column)):
+            continue
+        if (earlier := last.get(key)) and earlier.says_the_same(entry):
+            agreeing += 1
+        elif earlier:
+            clashing.append(key)
+            in_one_export += earlier.part == entry.part
+        last[key] = entry
+    return agreeing, clashing, in_one_export
+
+
+@dataclass
+class _Shelf:
+    """The reviews with one text, sorted for a newcomer that has certain fields."""
+
+    size: int = 0
+    # By the fields that they share with it, and then by those fields' values.
+    reviews: dict[tuple[str, ...], dict[tuple[Any, ...], deque[list[Entry]]]] = field(
+        default_factory=dict
+    )
+
+
+class _Lookalikes:
+    """Finds the earlier review with the same text, and the same value in each field both have."""
+
+    def __init__(self, ignored: set[str]) -> None:
+        self._ignored, self._part = ignored, -1
+        self._by_text: dict[str, list[list[Entry]]] = {}
+        self._shelves: dict[tuple[str, tuple[str, ...]], _Shelf] = {}
+
+    def add(self, copies: list[Entry]) -> None:
+        for text in _distinct_texts(copies[0]):
+            self._by_text.setdefault(text, []).append(copies)
+
+    def find(self, entry: Entry) -> list[Entry] | None:
+        if entry.part != self._part:
+            self._part, self._shelves = entry.part, {}
+        for text in filter(self._by_text.__contains__, _distinct_texts(entry)):
+            shelf = self._shelf(text, tuple(sorted(entry.values.keys() - self._ignored)))
+            for shared in sorted(shelf.reviews, key=len, reverse=True):
+                alike = shelf.reviews[shared].get(_key(entry, shared), deque())
+                if found := _first_repeated(entry, alike, shared):
+                    return found
+        return None
+
+    def _shelf(self, text: str, names: tuple[str, ...]) -> _Shelf:
+        shelf = self._shelves.setdefault((text, names), _Shelf())
+        for copies in self._by_text[text][shelf.size :]:
+            shared = tuple(name for name in names if name in copies[0].values)
+            by_values = shelf.reviews.setdefault(shared, {})
+            by_values.setdefault(_key(copies[0], shared), deque()).append(copies)
+            shelf.size += 1
+        return shelf
+
+
+def _first_repeated(
+    entry: Entry, alike: deque[list[Entry]], shared: tuple[str, ...]
+) -> list[Entry] | None:
+    is_short = sum(len(text.split()) for text in entry.texts.values()) <= _SHORT_WORDS
+    if is_short and all(_STARS.fullmatch(entry.values[name]) for name in shared):
+        return None
+    # A day or a branch has room for many who write "Good". Another export lists as many again.
+    is_common = is_short and not any(_is_personal(name, entry.values[name]) for name in shared)
+    while is_common and alike and alike[0][-1].part == entry.part:
+        alike.popleft()
+    for copies in alike:
+        if (
+            not (is_common and copies[-1].part == entry.part)
+            and copies[0].says_the_same(entry)
+            and all(_same(copies[0].values[name], entry.values[name]) for name in shared)
+        ):
+            return copies
+    return None
+
+
+def _distinct_texts(entry: Entry) -> list[str]:
+    """The longest first, since it is the least likely to be another person's too."""
+    return sorted(filter(None, set(entry.texts.values())), key=len, reverse=True) or [""]
+
+
+def _is_personal(name: str, value: str) -> bool:
+    """Whether a field holds a person or a time of day."""
+    date = _date(value)
+    return bool(_PERSON.search(name) or (date and any(date[3:])))
+
+
+def _steady(value: Any) -> str:
+    text = " ".join(as_text(value).split())
+    if _NUMBER.fullmatch(text):
+        return f"{float(text.replace(',', '.')):.15g}"
+    if text.lower() in ("true", "false"):
+        return text.lower()
+    return "" if _ROUNDED_BY_EXCEL.fullmatch(text.lower()) and "E" in text else text
+
+
+@lru_cache(maxsize=4096)
+def _date(value: str) -> tuple[int, ...] | None:
+    """A date's three numbers as they are written, its hour on a clock face, and its minute."""
+    if len(value) > 40:
+        return None
+    if not (date := _DATE.fullmatch(_MONTH.sub(lambda month: _MONTHS[month[1]], value.lower()))):
+        return None
+    *day, hour, minute = (int(number or 0) for number in date.groups())
+    return (*(number % 100 for number in day), hour % 12, minute)
+
+
+def _key(entry: Entry, names: tuple[str, ...]) -> tuple[Any, ...]:
+    return tuple(_rough(entry.values[name]) for name in names)
+
+
+def _rough(value: str) -> Any:
+    """A spreadsheet writes a date again in its own order, and without the seconds."""
+    return (*sorted(date[:3]), *date[3:]) if (date := _date(value)) else value
+
+
+def _same(one: str, other: str) -> bool:
+    if one == other or _rough(one) != _rough(other):
+        return one == other
+    # Two dates in one notation were not rewritten, so they differ.
+    return re.sub(r"\d", "0", one) != re.sub(r"\d", "0", other) and not _swapped(one, other)
+
+
+def _swapped(one: str, other: str) -> bool:
+    """As 1/12/2025 and 12/1/2025."""
+    first, second = (re.fullmatch(r"(\d\d?)\D(\d\d?)\D\d+\b.*", each) for each in (one, other))
+    return bool(first and second and int(first[1]) != int(second[1]))
