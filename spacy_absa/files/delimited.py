@@ -12,7 +12,7 @@ from typing import Any
 from .decoding import MAX_LINE, read_lines
 from .grid import grid_table
 from .headers import Cells, find_header, top_rows
-from .rows import MAX_COLUMNS, NO_TABLE, Row, Table, check_width
+from .rows import MAX_COLUMNS, Table, check_width
 
 # Quotes still count in a table of one column, so it is read with a separator that no text has.
 _NONE = "\uffff"
@@ -32,7 +32,7 @@ def read_delimited(
     separators, strict = (declared[1], False) if declared else ("\t,;|" + _NONE, may_be_plain)
     fits = {sep: fit for sep in separators if (fit := _fit(lines(), sep, expected, strict))}
     if not fits:
-        return Table(["text"], lambda: _plain_rows(lines())) if may_be_plain else NO_TABLE
+        return grid_table(lambda: _plain(lines()), ["text"], "") if may_be_plain else Table()
     separator = max(fits, key=fits.__getitem__)
     # A program that writes CSV leaves several quoted cells, or ends rows and lines differently.
     quoted = min(len(re.findall(edge, head)) for edge in (r'(^|[\r\n])"', r'"([\r\n]|$)'))
@@ -146,10 +146,6 @@ def _are_texts(lines: list[str], number: int) -> bool:
     return in_inches
 
 
-def _plain_rows(lines: Iterator[str]) -> Iterator[Row]:
-    """A line is a row. Blank lines between others are kept, so that rows and lines agree."""
-    given = 0
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            yield from (Row(blank, {"text": ""}) for blank in range(given + 1, number))
-            yield Row(given := number, {"text": line.rstrip("\r\n")})
+def _plain(lines: Iterator[str]) -> Iterator[Cells]:
+    yield Cells(0, ["text"])
+    yield from (Cells(number, [line.rstrip("\r\n")]) for number, line in enumerate(lines, 1))

@@ -17,11 +17,15 @@ _PROMPT = re.compile(
     | (what|which|how|any\w*|is\ there|(why\ )?(do|did|would)\ you)\b.*\b(think|(dis)?like|enjoy
       |feel|rate|score|improved?|suggest\w*|recommend|choose|tell|experience|your)\b[^.!]*$ )"""
 )
+_TEXT_WORD = r"(comment|remark|note|feedback|review|opinion|verbatim|suggestion|reason|text)s?"
+# "Fake reviews" and "Text is too small" are reviews, so a name on its own must be this plain.
 _TEXT_NAME = re.compile(
-    r"(?i)\b(comments?|remarks?|notes?|feedback|reviews?|opinions?|verbatims?|suggestions?|reasons?"
-    r"|testimonials?|text|^(survey |open[- ]\w* ?)?(answer|response)s?|^description)\b|^\w+_\w+$"
+    rf"""(?ix) \w+_\w+ | ((customer|client|guest|user|patient|student|employee|product|hotel|app
+    |survey|nps|your|any|other|additional|general|overall|open|ended|free|full|raw)s?\W*)*
+    ({_TEXT_WORD}|answers?|responses?|testimonials?|description)
+    (\W*|\W+(for|on|about|of|from|and|or|{_TEXT_WORD}|\d+)\b[^.!]*)"""
 )
-_OTHER_NAME = re.compile(r"(?i)^(time|stars)\b|\b(id|name|date|rating|score|title)\b")
+_NAME_WORD = re.compile(rf"(?i)^(time|stars)\b|\b(id|name|date|rating|score|title|{_TEXT_WORD})\b")
 # Words of a remark that a column's name seldom has.
 _REMARK_WORD = re.compile(r"(?i)\b(i|my|is|are|was|were|very|too|but|not)\b|n['’]t\b")
 
@@ -52,9 +56,9 @@ def holds_data(top: Sequence[Any], below: Sequence[Sequence[Any]]) -> bool | Non
 
 
 def _is_heading(cell: str, alone: bool) -> bool:
-    names = [_TEXT_NAME] if alone else [_TEXT_NAME, _OTHER_NAME]
-    named = any(name.match(cell) if is_prose(cell) else name.search(cell) for name in names)
-    return len(cell) <= 500 and bool(_PROMPT.match(cell) or (named and cell[-1] not in ".!"))
+    word = _NAME_WORD.match(cell) if is_prose(cell) else _NAME_WORD.search(cell)
+    named = word and not alone and not _is_remark(cell)
+    return len(cell) <= 500 and bool(named or _PROMPT.match(cell) or _TEXT_NAME.fullmatch(cell))
 
 
 def _is_id(cell: str, column: list[str]) -> bool:

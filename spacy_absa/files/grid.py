@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from .headers import Cells, find_header, top_rows
-from .rows import NO_TABLE, Row, Table, check_width, is_blank, is_expected, is_prose, unique_names
+from .rows import Row, Table, check_width, is_blank, is_expected, is_prose, unique_names
 
 Grid = Callable[[], Iterator[Cells]]
 
@@ -13,7 +13,7 @@ Grid = Callable[[], Iterator[Cells]]
 def grid_table(read: Grid, expected: Collection[str], empty: str | None = None) -> Table:
     """`empty` is given for CSV, whose rows should have all their cells, and fills those lacking."""
     if not (sample := list(top_rows(read()))):
-        return NO_TABLE
+        return Table()
     top, names, first_data_line, recognised, note = find_header(sample, expected)
     titles = f"The table starts on line {top.line}; the lines above it are left out."
     notes = [each for each in (titles if top is not sample[0] else "", note) if each]

@@ -15,7 +15,7 @@ from .rows import Table, check_width
 from .sheets import choose_sheet
 
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(\]\]>|\Z)", re.DOTALL)
-_TABLE_TAG = re.compile(rb"<(/)?(?:ss:)?(?:table\b|(?<=/)body|(?<=/)html)", re.IGNORECASE)
+_TABLE_TAG = re.compile(rb"<(/)?(?:table\b|(?<=/)body|(?<=/)html)", re.IGNORECASE)
 _PIECES = etree.XPath(".//text() | .//br | .//p | .//div | .//li", smart_strings=False)
 
 
@@ -23,7 +23,8 @@ def read_html(path: Path, encoding: str, expected: Collection[str], sheet: str |
     # Such XML is seldom well formed, so it goes through the HTML parser too.
     text = _CDATA.sub(lambda found: html.escape(found[1]), read_whole(path, encoding))
     page = re.sub(r"(</?)ss:", r"\1", SURROGATE.sub("\ufffd", text)).encode()
-    if _TABLE_TAG.findall(page)[-1:] != [b"/"]:
+    ends = _TABLE_TAG.findall(page)
+    if b"" not in ends or ends[-1] != b"/":
         raise ValueError("This is HTML or XML with no table in it, or one that is cut short.")
     grids: dict[str, list[Cells]] = {}
     # By table: its name, and for each column that has a merged cell, its value and last row.
@@ -40,8 +41,6 @@ def read_html(path: Path, encoding: str, expected: Collection[str], sheet: str |
         row.clear()
     if fatal := rows.error_log.filter_from_fatals():
         raise ValueError(f"line {fatal[0].line}: {fatal[0].message}")
-    if not grids:
-        raise ValueError("This is HTML or XML with no table in it.")
     return choose_sheet({name: grid.__iter__ for name, grid in grids.items()}, expected, sheet)
 
 
@@ -63,12 +62,8 @@ def _cells(row: Any, line: int, reaching: dict[int, tuple[Any, int]]) -> Cells:
 
 def _text(cell: Any) -> str | None:
     etree.strip_elements(cell, "script", "style", "comment", with_tail=False)
-    lines = [""]
-    for piece in _PIECES(cell):
-        if isinstance(piece, str):
-            lines[-1] += piece
-        else:
-            lines.append("")
+    pieces = (piece if isinstance(piece, str) else "\0" for piece in _PIECES(cell))
+    lines = "".join(pieces).split("\0")
     # Only HTML takes a line break for a space.
     lines = lines if cell.tag == "cell" else [re.sub(r"[ \t\r\n]+", " ", line) for line in lines]
     return "\n".join(line.strip(" ") for line in lines).strip() or None

@@ -45,9 +45,10 @@ def _lines(path: Path, encoding: str) -> Iterator[Row]:
     for number, line in enumerate(read_lines(path, encoding), 1):
         try:
             yield from [_to_row(number, value) for value in _values(line.strip())]
-        except (ValueError, RecursionError) as error:
-            problem = f"not valid JSON ({error.msg})" if hasattr(error, "msg") else _TOO_DEEP
-            yield Row(number, {"unread": line.strip()}, problem)
+        except json.JSONDecodeError as error:
+            yield Row(number, {"unread": line.strip()}, f"not valid JSON ({error.msg})")
+        except RecursionError:
+            yield Row(number, {"unread": line.strip()}, _TOO_DEEP)
 
 
 def _document(text: str, expected: Collection[str], unwrap: bool) -> Table:
@@ -80,7 +81,7 @@ def _size(value: Any, depth: int = MAX_DEPTH) -> int:
     if not isinstance(value, dict | list):
         return len(value) if isinstance(value, str) else 1
     if not depth:
-        raise RecursionError
+        raise RecursionError  # as the json module does, far deeper down
     return sum(_size(v, depth - 1) for v in (value.values() if isinstance(value, dict) else value))
 
 

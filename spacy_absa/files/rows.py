@@ -30,17 +30,14 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    columns: list[str]
+    columns: list[str] = field(default_factory=list)
     # Each call starts again from the first row.
-    rows: Callable[[], Iterator[Row]]
+    rows: Callable[[], Iterator[Row]] = lambda: iter(())
     # What was skipped or guessed, in sentences for the user.
     notes: list[str] = field(default_factory=list)
     unit: str = "line"
     # Whether the row that names the columns could as well be data.
     doubtful_header: bool = False
-
-
-NO_TABLE = Table([], lambda: iter(()))
 
 
 @contextmanager
@@ -86,15 +83,12 @@ def listed(names: Sequence[str], most: int = 20) -> str:
     return ", ".join(map(repr, names[:most])) + more
 
 
-def simplified(name: object) -> str:
+@lru_cache(maxsize=1000)
+def simplified(name: str) -> str:
     """A column's name without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, str(name)[:1000])).casefold()
+    return re.sub(r"[\W_]+", "", str(name)).casefold()
 
 
 def is_expected(name: object, expected: Collection[str]) -> bool:
-    return simplified(name) in _simplified_all(tuple(expected))
-
-
-@lru_cache(maxsize=8)
-def _simplified_all(names: tuple[str, ...]) -> set[str]:
-    return set(map(simplified, names)) - {""}
+    # Any cell may be asked about, and simplifying a huge one is slow.
+    return bool(simple := simplified(str(name)[:1000])) and simple in map(simplified, expected)

@@ -5,16 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from .grid import Grid, grid_table
-from .rows import (
-    NO_TABLE,
-    SAMPLE_ROWS,
-    SIDE_MATTER,
-    Table,
-    has_words,
-    is_expected,
-    is_prose,
-    listed,
-)
+from .rows import SAMPLE_ROWS, SIDE_MATTER, Table, has_words, is_expected, is_prose, listed
 
 
 def choose_sheet(grids: Mapping[str, Grid], expected: Collection[str], sheet: str | None) -> Table:
@@ -28,7 +19,7 @@ def choose_sheet(grids: Mapping[str, Grid], expected: Collection[str], sheet: st
         if (table := grid_table(grid, expected)).columns:
             tables[name], texts[name] = table, _count_texts(table, expected)
     if len(tables) < 2:
-        return next(iter(tables.values()), NO_TABLE)
+        return next(iter(tables.values()), Table())
     fullest = max(tables, key=texts.__getitem__)
 
     def likeness(name: str) -> tuple[bool, ...]:

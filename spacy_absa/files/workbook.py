@@ -26,17 +26,13 @@ _ESCAPED_PAIR = re.compile(r"_x(D[89AB][0-9A-F]{2})__x(D[C-F][0-9A-F]{2})_", re.
 
 
 def read_workbook(path: Path, expected: Collection[str], sheet: str | None) -> Table:
-    book = _call(CalamineWorkbook.from_filelike, io.BytesIO(_content(path)))
-    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-    load = lru_cache(maxsize=1)(partial(_call, book.get_sheet_by_name))
-    grids = {each.name: partial(_cells, load, each.name) for each in sheets}
-    return choose_sheet(grids, expected, sheet)
-
-
-def _call(function: Callable[[Any], Any], argument: Any) -> Any:
     try:
-        return function(argument)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(_content(path)))
+        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
+        load = lru_cache(maxsize=1)(book.get_sheet_by_name)
+        grids = {each.name: partial(_cells, load, each.name) for each in sheets}
+        return choose_sheet(grids, expected, sheet)
     except CalamineError as error:
         damaged = f"The file is damaged, has a password or is not a workbook: {error}"
         raise ValueError(_TOO_SPARSE if "Cell limit" in str(error) else damaged) from None
@@ -70,10 +66,8 @@ def _cells(load: Callable[[str], Any], name: str) -> Iterator[Cells]:
     # By column: a merged cell's value, and its last row.
     reaching: dict[int, tuple[Any, int]] = {}
     for index, found in enumerate(sheet.iter_rows() if sheet.start else ()):
-        cells = [] if found.count("") == len(found) else [None] * sheet.start[1] + found
-        cells = [_value(cell) for cell in cells]
-        while cells and cells[-1] is None:
-            cells.pop()
+        is_blank = found.count("") == len(found)
+        cells = [] if is_blank else [None] * sheet.start[1] + list(map(_value, found))
         reaching = {i: held for i, held in reaching.items() if held[1] >= index}
         yield Cells(index + 1, cells, merged={i: value for i, (value, _) in reaching.items()})
         for i, bottom in merges.get(index, ()):

@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from shutil import copyfileobj
+from shutil import copyfile
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -54,47 +54,33 @@ def write_xlsx(table: OutputTable, path: Path) -> None:
     check_width(len(table.columns))
     # After an error XlsxWriter leaves its files open, so they all lie in a folder that goes away.
     with TemporaryDirectory(prefix="spacy-absa-", ignore_cleanup_errors=True) as folder:
-        draft = Path(folder, "book.xlsx")
+        draft, rows = Path(folder, "book.xlsx"), iter(table.rows)
         book = Workbook(draft, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        _fill_workbook(book, table)
+        dates = {kind: book.add_format({"num_format": form}) for kind, form in _XLSX_DATES.items()}
+        while (first := list(islice(rows, 1))) or not book.worksheets():
+            page = len(book.worksheets()) + 1
+            sheet = book.add_worksheet(f"aspects {page}" if page > 1 else "aspects")
+            sheet.freeze_panes(1, 0)
+            for line, row in enumerate(chain([table.names], first, islice(rows, _XLSX_ROWS - 2))):
+                _write_row(sheet, line, row, dates)
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
-        with draft.open("rb") as source, path.open("wb") as target:
-            copyfileobj(source, target)
+        copyfile(draft, path)
 
 
-def _fill_workbook(book: Any, table: OutputTable) -> None:
-    dates = {kind: book.add_format({"num_format": form}) for kind, form in _XLSX_DATES.items()}
-
-    def write_row(sheet: Any, line: int, row: list[Any]) -> None:
-        for column, value in enumerate(row):
-            kind = kind_of(value)
-            if kind == "bool":
-                sheet.write_boolean(line, column, value)
-            elif kind in ("int", "float") and math.isfinite(value):
-                sheet.write_number(line, column, value)
-            # A spreadsheet's calendar is right only from March 1900.
-            elif kind in dates and (value.year, value.month) >= (1900, 3):
-                sheet.write_datetime(line, column, value, dates[kind])
-            elif text := as_text(value):
-                check_fits_cell(text, f"Row {line + 1} of the workbook")
-                # Unlike `write`, this makes no formula or link of the text.
-                sheet.write_string(line, column, text)
-
-    def new_sheet(title: str) -> Any:
-        sheet = book.add_worksheet(title)
-        sheet.freeze_panes(1, 0)
-        write_row(sheet, 0, table.names)
-        return sheet
-
-    sheet = new_sheet("aspects")
-    for number, row in enumerate(table.rows):
-        page, line = divmod(number, _XLSX_ROWS - 1)
-        if page and not line:
-            sheet = new_sheet(f"aspects {page + 1}")
-        write_row(sheet, line + 1, row)
+def _write_row(sheet: Any, line: int, row: list[Any], dates: dict[str, Any]) -> None:
+    for column, value in enumerate(row):
+        kind = kind_of(value)
+        is_number = kind in ("bool", "int", "float") and math.isfinite(value)
+        # A spreadsheet's calendar is right only from March 1900.
+        if is_number or (kind in dates and (value.year, value.month) >= (1900, 3)):
+            sheet.write(line, column, value, dates.get(kind))
+        elif text := as_text(value):
+            check_fits_cell(text, f"Row {line + 1} of the workbook")
+            # Unlike `write`, this makes no formula or link of the text.
+            sheet.write_string(line, column, text)
 
 
 def check_fits_cell(value: Any, place: str) -> None:

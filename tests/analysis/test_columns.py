@@ -181,6 +181,12 @@ def test_a_plain_header_is_not_asked_about(tmp_path, heading):
     assert read(tmp_path, {heading: POSTS}) == POSTS
 
 
+@pytest.mark.parametrize("first", ["Fake reviews", "No comment", "Notes vanish after syncing"])
+def test_a_review_with_a_word_of_a_heading_is_asked_about(tmp_path, first):
+    with pytest.raises(ValueError, match="a header or a review"):
+        read(tmp_path, {first: POSTS})
+
+
 def test_another_column_can_show_that_a_row_is_a_header(tmp_path):
     assert read(tmp_path, {"Hotel": ["Ritz", "Savoy", "Oak"], "Impressions": POSTS}) == POSTS
     assert read(tmp_path, {"Ort": ["Ulm", "Hof"] * 6, "Meinung": POSTS * 4}) == POSTS * 4
