@@ -4,20 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from statistics import fmean
 from typing import NamedTuple
 
 from ..files.rows import Table, listed, simplified
 from ..text import english
-from ..text.english import SIDE_NAMES, TEXT_NAMES
+from ..text.english import SIDE_NAMES
 from .answers import Side
+from .candidate import USUAL, Candidate
 
 _SAMPLE_ROWS = 1000
-_PROSE_WORDS = 4
-_USUAL = frozenset(map(simplified, TEXT_NAMES))
-# As in "review.text". Apple's feed puts each value under one more key.
-_DOTTED = re.compile(r"(?<=\w)\.(?=[^\W\d])")
-_VALUE_KEY = re.compile(r"\.(label|value)$")
 
 
 class TextColumn(NamedTuple):
@@ -90,82 +85,10 @@ def _given_sides(columns: Sequence[str], wanted: Wanted) -> dict[str, Side]:
     return {name: "negative" if name in bad else "positive" for name in bad | good}
 
 
-class _Candidate:
-    """What a column's heading and its first values say about it."""
-
-    def __init__(self, name: str, values: list[object]) -> None:
-        self.name = name
-        self.path = _DOTTED.split(_VALUE_KEY.sub("", name))
-        self.heading = " ".join(english.heading_words(" ".join(self.path)))
-        self.texts = [v[:200].strip() for v in values if isinstance(v, str) and v.strip()]
-        self.is_empty = not any(value is not None and value != "" for value in values)
-        self.words = fmean([_count_words(text) for text in self.texts] or [0])
-        self.is_prose = self.words >= _PROSE_WORDS
-
-    @property
-    def is_question(self) -> bool:
-        start = self.heading.partition(" ")[0]
-        return start in english.QUESTION_START or self.name.rstrip().endswith("?")
-
-    @property
-    def is_title(self) -> bool:
-        last = " ".join(english.heading_words(self.path[-1]))
-        return bool(self.words and english.TITLE_HEADING.fullmatch(last))
-
-    @property
-    def is_named_as_text(self) -> bool:
-        if english.FALSE_TEXT_HEADING.search(self.heading):
-            return False
-        if english.INSIDER_HEADING.search(self.heading):
-            return False
-        return simplified(self.name) in _USUAL or bool(english.TEXT_HEADING.search(self.heading))
-
-    @property
-    def is_ruled_out(self) -> bool:
-        """Replies of the owner's, names and IDs are never taken for reviews."""
-        if self.is_question:
-            return False
-        if english.REPLY_HEADING.search(self.heading):
-            return True
-        if self.is_named_as_text or self.is_title:
-            return False
-        if len(self.heading.split()) <= 3 and english.LABEL_HEADING.search(self.heading):
-            return True
-        return self.holds_replies or _most([_is_name(text) for text in self.texts])
-
-    @property
-    def holds_replies(self) -> bool:
-        starts = (" ".join(english.words(text)) for text in self.texts)
-        return _most([bool(english.REPLY_START.match(start)) for start in starts])
-
-    @property
-    def holds_records(self) -> bool:
-        """Counts ("12 likes"), statuses ("Resolved") or a yes or no, which no one wrote."""
-        cells = [" ".join(english.words(text)) for text in self.texts]
-        counts = [re.sub(r"\d[\d ]*[km]?\b|s\b", "", c) for c in cells if re.search(r"\d", c)]
-        if 2 * len(counts) > len(cells) and len(set(counts)) <= 1 + len(counts) // 10:
-            return not _most([text[-1] in ".!" for text in self.texts])
-        statuses = [bool(english.STATUS.fullmatch(cell)) for cell in cells]
-        known = [status or c in english.CHOICES for status, c in zip(statuses, cells, strict=True)]
-        # Most answers to "Anything to improve?" may be "No", so that alone shows nothing.
-        return bool(cells) and (all(known) or 2 * sum(statuses) > len(cells))
-
-    @property
-    def is_unlike_its_cells(self) -> bool:
-        if self.holds_records:
-            return not _Candidate(self.name, [self.name, *self.texts[:1]]).holds_records
-        return self.repeats and self.name not in self.texts
-
-    @property
-    def repeats(self) -> bool:
-        """As a category or a product's description does."""
-        return len(self.texts) >= 10 and 3 * len(set(self.texts)) <= len(self.texts)
-
-
 def _guess(table: Table, guess_sides: bool) -> tuple[list[str], list[str]]:
     """The columns that are plainly the reviews, and notes on those that were passed over."""
     sample = list(islice(table.rows(), _SAMPLE_ROWS))
-    every = [_Candidate(name, [row.values.get(name) for row in sample]) for name in table.columns]
+    every = [Candidate(name, [row.values.get(name) for row in sample]) for name in table.columns]
     if table.doubtful_header and not _are_headings(every):
         place = max(range(len(every)), key=lambda i: every[i].words)
         raise ValueError(
@@ -182,28 +105,34 @@ def _guess(table: Table, guess_sides: bool) -> tuple[list[str], list[str]]:
         free = [c for c in free if c.is_prose or not c.holds_records]
     free = _outermost(free)
     likely = [c for c in free if c.is_prose and c.is_named_as_text]
-    chosen = sided + (likely if len(likely) == 1 else []) if sided else _unsided(free, likely)
+    beside = likely if len(likely) == 1 else []
+    chosen = sided + beside if sided else _unsided(free, likely)
     if not chosen:
         raise ValueError(
             "Say which column holds the reviews with `text_column`. "
             f"The columns are {listed(table.columns)}."
         )
-    names, notes = [c.name for c in chosen], []
-    left = [c for c in free if c not in chosen]
+    names = [c.name for c in chosen]
+    return names, _notes(table.columns, names, [c for c in free if c not in chosen])
+
+
+def _notes(columns: list[str], names: list[str], left: list[Candidate]) -> list[str]:
+    """On the columns `left`, where those called `names` are read."""
+    notes = []
     titles = [c.name for c in left if c.is_title]
     worded = [c for c in left if c.words and not c.is_title and not c.holds_records]
     texts = [c.name for c in worded if c.is_prose or side_of(c.name)]
     for kind, others in (("titles", titles), ("text", texts)):
         if others:
-            both = [name for name in table.columns if name in names or name in others[:20]]
+            both = [name for name in columns if name in names or name in others[:20]]
             verb, them = ("holds", "it") if len(others) == 1 else ("hold", "them")
             notes.append(
                 f"{listed(others)} {verb} {kind} too; `text_column={both!r}` reads {them} as well."
             )
-    return names, notes
+    return notes
 
 
-def _are_headings(columns: list[_Candidate]) -> bool:
+def _are_headings(columns: list[Candidate]) -> bool:
     """Whether a first row that could be data names the columns after all."""
     if len(columns) == 1:
         # "Good" and "Worst thing ever" are reviews.
@@ -215,7 +144,7 @@ def _are_headings(columns: list[_Candidate]) -> bool:
     return any(c.is_unlike_its_cells or english.ANY_HEADING.fullmatch(c.heading) for c in columns)
 
 
-def _sided(written: list[_Candidate]) -> list[_Candidate]:
+def _sided(written: list[Candidate]) -> list[Candidate]:
     """The columns of answers to "What was good?" and "What was bad?"."""
     sided = [c for c in written if c.words and side_of(c.name) and not c.holds_records]
     has_reviews = any(c.is_prose and not c.is_ruled_out for c in written if c not in sided)
@@ -229,28 +158,28 @@ def _sided(written: list[_Candidate]) -> list[_Candidate]:
     ]
 
 
-def _outermost(columns: list[_Candidate]) -> list[_Candidate]:
+def _outermost(columns: list[Candidate]) -> list[Candidate]:
     """A record's own text comes before one that lies inside it, such as "quoted.text"."""
     outer = [c for c in columns if len(c.path) == 1]
-    if any(c.words and simplified(c.name) in _USUAL - {"message"} for c in outer):
+    if any(c.words and simplified(c.name) in USUAL - {"message"} for c in outer):
         return outer
-    if any(c.is_prose and _most([text[-1] in ".!?" for text in c.texts]) for c in outer):
-        return [c for c in columns if len(c.path) == 1 or simplified(c.path[0]) in _USUAL]
+    if any(c.holds_sentences for c in outer):
+        return [c for c in columns if len(c.path) == 1 or simplified(c.path[0]) in USUAL]
     return columns
 
 
-def _unsided(free: list[_Candidate], likely: list[_Candidate]) -> list[_Candidate]:
+def _unsided(free: list[Candidate], likely: list[Candidate]) -> list[Candidate]:
     """The one column of reviews, or a survey's equal answers. Nothing, where that is unclear."""
     # Short or empty reviews under a usual name still count.
     others = [c for c in free if c.is_prose or c.is_named_as_text]
     chosen = likely or [c for c in others if not c.is_title] or others
-    if not any(english.REVIEW_HEADING.search(c.heading) for c in chosen):
+    if not any(english.REVIEW_HEADING.search(c.last) for c in chosen):
         answers = _equal_answers(free)
-        named = [c for c in chosen if simplified(c.name) in _USUAL]
+        named = [c for c in chosen if simplified(c.last) in USUAL]
         named += [c for c in chosen if english.WRITER_HEADING.fullmatch(c.heading)]
         if len(answers) > 2:
             is_survey = all(c.is_question for c in answers if c not in named)
-            return answers if is_survey or not named else []
+            return [c for c in free if c in answers + named] if is_survey or not named else []
         if len(answers) == 2 and not named and chosen[0].heading.endswith(" content"):
             return []
     if len(chosen) > 1 and not likely and len(fresh := [c for c in chosen if not c.repeats]) == 1:
@@ -258,7 +187,7 @@ def _unsided(free: list[_Candidate], likely: list[_Candidate]) -> list[_Candidat
     return [] if len(chosen) != 1 or (chosen[0].holds_replies and len(others) > 1) else chosen
 
 
-def _equal_answers(free: list[_Candidate]) -> list[_Candidate]:
+def _equal_answers(free: list[Candidate]) -> list[Candidate]:
     """The columns whose cells read like people's own answers, whatever they are called."""
     written = [
         c
@@ -268,22 +197,3 @@ def _equal_answers(free: list[_Candidate]) -> list[_Candidate]:
     ]
     answers = [c for c in written if not c.repeats] or written
     return answers if 2 * sum(c.is_prose for c in answers) > len(answers) else []
-
-
-def _count_words(text: str) -> int:
-    """An ID or a web address is no word."""
-    return sum(
-        any(map(str.isalpha, word)) and not any(map(str.isdigit, word)) and "://" not in word
-        for word in text.split()
-    )
-
-
-def _is_name(text: str) -> bool:
-    """As in "Dr Ann van Dijk" or "Blue Travel Mug, Large"."""
-    words = [word for word in text.split() if word[0].isalpha()]
-    capitals = sum(word[0].isupper() for word in words)
-    return not text.isupper() and text[-1] not in ".!" and 4 * capitals >= 3 * len(words) > 0
-
-
-def _most(flags: list[bool]) -> bool:
-    return 3 * sum(flags) > 2 * len(flags)

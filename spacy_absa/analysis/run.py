@@ -267,7 +267,7 @@ def to_record(review: Review, language: str | None = None, multilingual: bool = 
         "side": review.side,
         "language": language,
         "multilingual": language and multilingual,
-        "warning": review.problem and f"line {review.line}: {review.problem}",
+        "warning": review.problem and f"{review.unit} {review.line}: {review.problem}",
     }
     record: dict[str, Any] = {"row": review.row, "text": review.text, "fields": review.fields}
     record |= {key: value for key, value in optional.items() if value}

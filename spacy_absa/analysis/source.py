@@ -38,6 +38,8 @@ class Review:
     # Set where several columns are read.
     column: str | None = None
     side: Side | None = None
+    # What `line` counts.
+    unit: str = "line"
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Source:
 
     def reviews(self) -> Iterator[Review]:
         for number, row in enumerate(self.table.rows(), 1):
-            yield from _to_reviews(number, row, self.columns)
+            yield from _to_reviews(number, row, self.columns, self.table.unit)
 
     def place(self, review: Review) -> str:
         return f"{self.name}, {self.table.unit if self.path else 'row'} {review.line}"
@@ -148,7 +150,7 @@ def _rereadable(path: Path) -> Iterator[Path]:
         yield copy
 
 
-def _to_reviews(number: int, row: Row, columns: list[TextColumn]) -> Iterator[Review]:
+def _to_reviews(number: int, row: Row, columns: list[TextColumn], unit: str) -> Iterator[Review]:
     fields = dict(row.values)
     problem = row.problem
     # A survey's JSON leaves out the questions that were skipped.
@@ -166,4 +168,4 @@ def _to_reviews(number: int, row: Row, columns: list[TextColumn]) -> Iterator[Re
         texts.append("" if missing else str(value))
     for (name, side), text in zip(columns, texts, strict=True):
         column = name if len(columns) > 1 else None
-        yield Review(number, row.line, text, fields, problem, column, side)
+        yield Review(number, row.line, text, fields, problem, column, side, unit)

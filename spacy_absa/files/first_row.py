@@ -14,8 +14,9 @@ _PROMPT = re.compile(
     r"""(?ix) (?!.*\b(i|my|me)\b) (q?\d+\W+)?
     ( (please\ )?(tell\ us|let\ us|describe|explain|(share|rate|list|enter)\ (your|any|the|us))\b
     | (please|if)\b.*\b(comments?|feedback|specify|below|here|tell\ us)\b | .*\?\ (please\ give|\()
-    | (what|which|how|any\w*|is\ there|(why\ )?(do|did|would)\ you)\b.*\b(think|(dis)?like|enjoy
-      |feel|rate|score|improved?|suggest\w*|recommend|choose|tell|experience|your)\b[^.!]*$ )"""
+    | (what|which|how|any\w*|is\ there\ any\w*|(why\ )?(do|did|would)\ you)\b
+      .*\b(think|(dis)?like|enjoy|feel|rate|score|improved?|suggest\w*|recommend|choose|tell
+      |experience|(was|is|are)\ your)\b[^.!]*$ )"""
 )
 _TEXT_WORD = r"(comment|remark|note|feedback|review|opinion|verbatim|suggestion|reason|text)s?"
 # "Fake reviews" and "Text is too small" are reviews, so a name on its own must be this plain.

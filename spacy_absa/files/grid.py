@@ -1,7 +1,6 @@
 """Makes a table of a grid of cells that may have titles, blank rows and unnamed columns."""
 
 from collections.abc import Callable, Collection, Iterator
-from itertools import zip_longest
 from typing import Any
 
 from .headers import Cells, find_header, top_rows
@@ -31,7 +30,7 @@ def grid_table(read: Grid, expected: Collection[str], empty: str | None = None) 
         if empty == "" and len(cells) != len(every):
             problem = problem or f"{len(row.cells)} cells where the header has {len(names)}"
         keys = unique_names(every + [None] * (width - len(every))) if width > len(every) else every
-        pairs = zip_longest(keys, cells, fillvalue=empty)
+        pairs = zip(keys, cells + [empty] * (width - len(cells)), strict=True)
         return Row(
             row.line, {k: v for k, v in pairs if k not in margin or not is_blank(v)}, problem
         )

@@ -105,7 +105,9 @@ def _find_records(root: dict[str, Any], expected: Collection[str]) -> tuple[list
     if any(rank[0] for rank, _, _ in found) or any(map(is_prose, root.values())):
         found = [each for each in found if any(each[0])]
     found.sort(key=lambda each: each[0], reverse=True)
-    (_, path, records), *others = found or [(None, "", [root])]
+    if not found:
+        return [root], []
+    (_, path, records), *others = found
     rest = f", and not those in {listed([each[1] for each in others])}" if others else ""
     return records, [f"Reading the records in {path!r}{rest}."] if path else []
 
@@ -125,8 +127,8 @@ def _records(node: dict[str, Any], expected: Collection[str]) -> list[Any] | Non
     named = any(is_expected(key, expected) for key in node)
     match node:
         case {"columns": list(given), "data": [list(), *_] as data} if _all_are(list, data):
-            names = [each.get("name") if isinstance(each, dict) else each for each in given]
-            names = unique_names(names + [None] * (max(map(len, data)) - len(names)))
+            given = [each.get("name") if isinstance(each, dict) else each for each in given]
+            names = unique_names(given + [None] * (max(map(len, data)) - len(given)))
             return _indexed(node.get("index"), [dict(zip_longest(names, row)) for row in data])
     even = _all_are(list, node.values()) and len(node) > 1 and len(set(map(len, values))) == 1
     if even and not any(isinstance(cell, dict | list) for cell in chain(*values)):

@@ -73,7 +73,7 @@ def columns_of(rows: Iterator[Row]) -> list[str]:
 
 def _objects(records: list[Record], expected: Collection[str], prefix: str = "") -> Record:
     """The objects whose keys become columns: by dotted name, a record with those keys null."""
-    found, objects = dict[str, list[Record]](), {}
+    found, objects = dict[str, list[Record]](), Record()
     for record in records:
         for key, value in record.items():
             if isinstance(value, dict) and value and _entries(value) is None:

@@ -85,6 +85,7 @@ STATUS = re.compile(
     r"""(not\ (yet\ )?|un|re|partly\ |partially\ )?(open(ed)?|new|closed|(re)?solved|pending|done
     |escalated|upheld|rejected|dismissed|withdrawn|approved|published|flagged|assigned|answered
     |refunded|logged|filed|raised|received|complete[d]?|fixed|ongoing|investigating|on\ hold
+    |sent|passed|forwarded|referred|waiting\ (on|for)\ (the\ )?(customer|agent|reply|response)
     |in\ (progress|review)|under\ \w+|awaiting(\ \w+){1,2})(\ (with|without|by|to)(\ \w+){1,3})?""",
     re.VERBOSE,
 )

@@ -104,12 +104,18 @@ def read(tmp_path, columns, *args):
         ("Likes", ["Ann Lee", "Bo", "Cy Ray"]),
         ("Complaint", ["Resolved", "Open", "Closed"]),
         ("Complaint", ["Closed with explanation", "Awaiting customer reply", "Not yet resolved"]),
+        ("Complaint", ["Waiting on the customer", "Sent to the kitchen team", "On hold"]),
         ("Complaints", ["Billing", "Late delivery", "Staff"]),
         ("Negative", ["Yes", "No", "Yes"]),
     ],
 )
 def test_counts_statuses_and_categories_are_no_answers(tmp_path, name, heading, cells):
     assert read(tmp_path, {name: POSTS, heading: cells}) == POSTS
+
+
+def test_a_pair_of_counts_is_no_pair_of_answers(tmp_path):
+    counts = {"Likes": ["12 likes", "3 likes", "0"], "Dislikes": ["1 dislike", "0", "2 dislikes"]}
+    assert read(tmp_path, {"Post": POSTS, **counts}) == POSTS
 
 
 @pytest.mark.parametrize("heading", ["Cons", "What could we do better?"])
@@ -142,6 +148,8 @@ def test_equal_answer_columns_are_all_read(tmp_path, headings):
         "Why is the wifi so slow?",
         "Why do you charge twice?",
         "Can you add a dark mode?",
+        "What happened to your app?",
+        "Is there a way to improve battery life?",
         "How do I rate your app?",
         "Terrible customer service",
         "Waste of time",

@@ -200,6 +200,11 @@ def test_a_broken_row_is_kept_and_named_by_its_line(save, name, broken, problem,
     assert warning.startswith(f"{path}, line 3: {problem}")
 
 
+def test_a_record_of_a_json_array_is_named_by_its_number(save):
+    path = save(json.dumps([{"text": "Good"}, {"id": 2}], indent=2), "a.json")
+    assert warnings(path) == [f"{path}, record 2: no 'text'."]
+
+
 def test_lines_count_the_breaks_inside_cells(save):
     path = save('id,text\n1,"One\ntwo"\n2,Good,surplus\n')
     with pytest.raises(ValueError, match="reviews.csv, line 4: 3 cells"):
