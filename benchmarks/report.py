@@ -35,7 +35,7 @@ ACTIONS = {
     "search for two words": _SET.format("#search", "not good", "input"),
     "open the largest topic": "$('.opener').click()",
     "list all aspects": "$('#table .switcher :last-child').click()",
-    "list the top praise": "$('.lead.positive .figure').click()",
+    "list the top praise": "$('#others .positive .figure').click()",
 }
 
 
@@ -88,6 +88,7 @@ def measure(page: Page) -> Iterator[tuple[str, list[tuple[float, float]]]]:
             f"{{ const $ = (s) => document.querySelector(s); {code}; document.body.offsetHeight }}"
         )
         seconds = timed(page, lambda: page.evaluate(script))
+        page.evaluate("document.querySelector('#search').blur()")
         page.go_back()
         return seconds
 

@@ -13,7 +13,7 @@ from spacy_absa.pipeline.loading import load_pipeline
 from .browser import launch, open_page
 
 IMAGES = Path("docs/images")
-REPORT_WIDTH, RENDER_WIDTH = 1120, 700
+REPORT_WIDTH, RENDER_WIDTH = 1200, 700
 
 
 def take_report(browser: Browser, file: Path) -> None:
@@ -22,7 +22,7 @@ def take_report(browser: Browser, file: Path) -> None:
     subprocess.run(command + options, check=True)
     with open_page(browser, file, REPORT_WIDTH) as page:
         page.wait_for_selector("main")
-        bottom = page.evaluate("document.querySelector('#trends').offsetTop") - 12
+        bottom = page.evaluate("document.querySelector('#groups').offsetTop") - 12
         page.set_viewport_size({"width": REPORT_WIDTH, "height": bottom})
         page.screenshot(path=IMAGES / "report.png")
 

@@ -226,7 +226,7 @@ class Results:
         return f"<Results of {len(self):,} reviews>" if self._kept else "<Results, streamed>"
 
     def __str__(self) -> str:
-        """The top complaints and praise, as the last report had them if there was one."""
+        """The top problems and strengths, as the last report had them if there was one."""
         from .report import top_text
 
         return self._top or (top_text(self._counted().records) if self._has_text() else repr(self))

@@ -3,11 +3,62 @@
 import csv
 import json
 import re
+from types import SimpleNamespace
+from unittest.mock import patch
 
 from spacy_absa import read_results
+from spacy_absa.findings import point_subjects
+from spacy_absa.findings.evidence import Evidence
+from spacy_absa.findings.scope import Scope
+from spacy_absa.findings.series import Verdicts
+from spacy_absa.findings.summary import summarise
+from spacy_absa.report.overview import Overview
 
 _MARK = re.compile(r"\[([^\[\]]+)\]|\{([^{}]+)\}")
 _LABELS = {"-": "negative", "0": "neutral", "+": "positive"}
+# A word of a statement, with the name of its point and whether that name is one of ours.
+_POINTS = {
+    "rude": ("rude staff", True),
+    "slow": ("Wi-Fi was slow", False),
+    "kind": ("kind staff", True),
+    "sauna": ("add a sauna", True),
+    "crashes": ("crashes on launch", True),
+    "crowded": ("too crowded", True),
+    "soggy": ("soggy pizza", True),
+}
+
+
+def known_points():
+    """Within this, statements are grouped by those words, so a test knows the answer."""
+
+    def find(records, polarity):
+        members = {}
+        for index, record in enumerate(records):
+            for place, each in enumerate(record["statements"]):
+                word = next((word for word in _POINTS if word in each["text"]), None)
+                if word and each["polarity"] == polarity:
+                    members.setdefault(_POINTS[word], []).append((index, place))
+        return [
+            SimpleNamespace(
+                point=SimpleNamespace(name=name, request=name.startswith("add")),
+                members=tuple(own),
+                public_name=name if ours else None,
+            )
+            for (name, ours), own in members.items()
+        ]
+
+    return patch.object(point_subjects, "find_points", find)
+
+
+def summary_of(results, **options):
+    with known_points():
+        return summarise(numbered(results), Scope(**options))
+
+
+def overview_of(results, group=None, **options):
+    summary = summary_of(results, **options)
+    number = -1 if group is None else summary.groups.names.index(group)
+    return Overview(Evidence(Verdicts(summary)), number)
 
 
 def said(marked, polarity, topic=None, confidence=0.95):
@@ -43,12 +94,15 @@ def numbered(results):
 
 
 def save(path, results, encoding="utf-8"):
-    path.write_text("".join(json.dumps(each) + "\n" for each in numbered(results)), encoding)
+    """Each gets a field of its own, or those that are alike would count once."""
+    records = (each | {"fields": each["fields"] | {"n": each["row"]}} for each in numbered(results))
+    path.write_text("".join(json.dumps(each) + "\n" for each in records), encoding)
     return path
 
 
 def make_report(folder, results, **options):
-    read_results(save(folder / "r.jsonl", results)).report(folder / "r.html", **options)
+    with known_points():
+        read_results(save(folder / "r.jsonl", results)).report(folder / "r.html", **options)
     return folder / "r.html"
 
 
@@ -73,6 +127,8 @@ def hotel_year():
                     parts.append(said("Not worth it.", "-", "Value", 0.65))
                 if day == 2:
                     parts.append(said("The [price] is {fair}.", "+", "Value"))
+                if day == 3:
+                    parts.append(said("Please add a [sauna].", "-", "Rooms"))
                 if branch == "Harbour" and month >= 7 and day > 10:
                     parts += [said("The [Wi-Fi] was {slow}", "-", "Internet"), f"in room {day}."]
                     stars -= 1

@@ -52,7 +52,7 @@ Ignore = Annotated[
     typer.Option(
         "--ignore",
         metavar="NAME",
-        help="Leave a topic or an aspect out of the report. It may be repeated.",
+        help="Leave a problem, a topic or an aspect out of the report. It may be repeated.",
     ),
 ]
 MinConfidence = Annotated[
@@ -63,7 +63,7 @@ MinConfidence = Annotated[
 ]
 NoText = Annotated[
     bool | None,
-    typer.Option("--no-text", help="Leave the reviews' text out of the report, for sharing."),
+    typer.Option("--no-text", help="Make a report for sharing: counts, and no word of a review."),
 ]
 
 
@@ -87,7 +87,7 @@ def report(
     csv: SummaryCsv = None,
     id_column: IdColumn = None,
 ) -> None:
-    """Turn saved results into one HTML page of top complaints, praise and trends."""
+    """Turn saved results into one HTML page of what to fix first, and what is new."""
     from ..api import read_results
 
     saved = read_results(results, id_column=id_column, say=say)

@@ -1,75 +1,71 @@
-"""How much lower the rating is where a review complains about a row, allowing for the others."""
+"""How much lower the rating is where a review has a complaint, allowing for its other verdicts."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 
 MIN_RATED = 30
-# A row needs this many rated reviews with its complaint, and as many without.
+# A complaint needs this many rated reviews with it, and as many without.
 MIN_COMPLAINTS = 8
-_REVIEWS_PER_TERM = 5
+_REVIEWS_PER_TERM = 10
+# Past these factors of variance inflation, the other terms nearly, or wholly, give a term away.
+_TANGLED, _HIDDEN = 10, 1e4
 
 
 class Cost(NamedTuple):
-    row: int
-    complaints: int
     # The difference in rating, with its 95% interval.
     difference: float
     low: float
     high: float
+    # The difference times the share of rated reviews that complain.
+    on_average: float
 
 
-def find_costs(ratings: np.ndarray, complaints: np.ndarray, praise: np.ndarray) -> list[Cost]:
-    """The costliest first. The flags are by (review, row), and the last row is "anything else".
+def find_costs(ratings: np.ndarray, complaints: np.ndarray, praise: np.ndarray) -> dict[int, Cost]:
+    """The cost of each kind of complaint that can be measured. Flags are by (kind, review).
 
     Praise is in the regression too, so a complaint is compared with silence and not with praise.
     It is left out where there is no silence to compare with.
     """
+    from statsmodels.regression.linear_model import OLS
+
     if len(ratings) < MIN_RATED or not np.ptp(ratings):
-        return []
-    most = len(ratings) // (2 * _REVIEWS_PER_TERM)
-    rows, terms = _terms(complaints, most)
-    silent = (~complaints & ~praise).sum(0) >= MIN_COMPLAINTS
-    ones = np.ones(len(ratings))
-    fits = (
-        _regress(np.column_stack([terms, *praised, ones]), ratings)
-        for praised in ([_terms(praise & silent, most)[1]], [])
-    )
-    differences, margins = max(fits, key=lambda fit: np.isfinite(fit[1][: len(rows)]).sum())
-    costs = [
-        Cost(
-            row, int(complaints[:, row].sum()), difference, difference - margin, difference + margin
-        )
-        for row, difference, margin in zip(
-            rows, differences.tolist(), margins.tolist(), strict=False
-        )
-        if np.isfinite(margin)
-    ]
-    return sorted(costs, key=lambda cost: cost.complaints * cost.difference)
+        return {}
+    kinds, complained = _terms(complaints)
+    if not kinds:
+        return {}
+    design = np.vstack([complained, _terms(praise)[1]])
+    design = design[design.any(1) & ~design.all(1)].T.astype(float)
+    likeness, kept = np.atleast_2d(np.corrcoef(design.T)), list(range(design.shape[1]))
+    while True:
+        own = likeness[np.ix_(kept, kept)] + 1e-8 * np.eye(len(kept))
+        inflation = np.diag(np.linalg.inv(own))
+        if inflation[len(kinds) :].max(initial=0) <= _TANGLED:
+            break
+        # Praise goes first, since it comes last.
+        del kept[np.flatnonzero(inflation > _TANGLED)[-1]]
+    design = np.column_stack([design[:, kept], np.ones(len(ratings))])
+    with warnings.catch_warnings(action="ignore"):  # It warns of the terms that are left out below.
+        # Stars pile up at the ends of their scale, so the errors are the robust kind.
+        fitted = OLS(ratings, design, hasconst=True).fit(cov_type="HC3", use_t=True)
+        figures = np.column_stack([fitted.params, fitted.conf_int()])
+    return {
+        kind: Cost(*figures[term].tolist(), float(figures[term, 0] * design[:, term].mean()))
+        for term, kind in enumerate(kinds)
+        if inflation[term] < _HIDDEN and np.isfinite(figures[term]).all()
+    }
 
 
-def _terms(flags: np.ndarray, most: int) -> tuple[list[int], np.ndarray]:
-    """The commonest rows that can be measured, and their columns with one more for all the rest."""
-    counts = flags[:, :-1].sum(0)
-    enough = np.minimum(counts, len(flags) - counts) >= MIN_COMPLAINTS
-    rows = [row for row in np.argsort(-counts, kind="stable").tolist() if enough[row]][:most]
+def _terms(flags: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """The commonest kinds that can be measured, and their flags, with one more for all the rest."""
+    counts, size = flags.sum(1), flags.shape[1]
+    enough = np.minimum(counts, size - counts) >= MIN_COMPLAINTS
+    kinds = [kind for kind in np.argsort(-counts, kind="stable").tolist() if enough[kind]]
+    kinds = kinds[: size // _REVIEWS_PER_TERM]
     # What nearly everyone says would hide the rest.
-    rare = np.append(counts < len(flags) - MIN_COMPLAINTS, True)
-    rare[rows] = False
-    return rows, np.column_stack([flags[:, rows], flags[:, rare].any(1)])
-
-
-def _regress(design: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Least squares, and the 95% margins. A term that always comes with another has none."""
-    from scipy import linalg, stats
-
-    gram = design.T @ design
-    inverse, rank = linalg.pinvh(gram, rtol=1e-10, return_rank=True)
-    coefficients = linalg.lstsq(gram, design.T @ ratings, cond=1e-10)[0]
-    # Stars pile up at the ends of their scale, so the errors are the robust kind, HC3.
-    weights = design @ inverse
-    leverage = np.einsum("ij,ij->i", weights, design)
-    residuals = (ratings - design @ coefficients) / np.maximum(1 - leverage, 1e-6)
-    errors = np.sqrt(residuals**2 @ weights**2)
-    margins = errors * stats.t.ppf(0.975, len(ratings) - rank)
-    return coefficients, np.where(np.isclose(np.diag(inverse @ gram), 1), margins, np.inf)
+    rare = counts < size - MIN_COMPLAINTS
+    rare[kinds] = False
+    rest = flags[rare].any(0)
+    # A term for one review would fit it exactly, which robust errors cannot take.
+    return kinds, np.vstack([flags[kinds], rest & (rest.sum() > 2)])

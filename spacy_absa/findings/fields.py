@@ -1,29 +1,41 @@
 """Finds the reviews' dates and ratings among their other columns, and says what was unreadable."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
-from .by_column import date_columns
+import numpy as np
+
+from ..files.rows import listed
 from .dates import read_dates
-from .ratings import Ratings, rating_columns, read_ratings
+from .headings import date_columns, rating_columns
+from .ratings import Ratings, read_ratings
 from .reviews import Reviews
-from .scope import Options, named_column
-from .wording import counted, one_line
+from .scope import Scope, named_column
+from .wording import Remarks, counted, one_line
+
+# From this rank on, a heading only hints at the stars.
+_HINT = 3
+_LIKE_A_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?([-/.])\d\d?\1\d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}")
+_SAMPLE = 200
 
 
-def find_days(
-    reviews: Reviews, options: Options, warnings: list[str], notes: list[str]
-) -> list[date | None]:
-    named = options.date is not None
-    for name in _candidates(reviews, options.date, "date", date_columns):
-        dates, column = read_dates(reviews.column(name), options.day_first), _column(name)
-        example = _example(dates.unread, options)
+def find_days(reviews: Reviews, scope: Scope, remarks: Remarks) -> list[date | None]:
+    """Each review's day, from the column that `scope` names or else from one with a usual name."""
+    columns, named = reviews.columns(), scope.date is not None
+    tried = [named_column(columns, scope.date, "date")] if scope.date else date_columns(columns)
+    for name in tried:
+        dates = read_dates(reviews.column(name), scope.day_first, quote=not scope.no_text)
+        column, example = _column(name), _example(dates.unread, scope)
         if sum(map(bool, dates.days)) > (0 if named else len(dates.unread)):
-            notes.append(f"Dates are from the {column}.")
-            warnings += filter(None, [dates.doubt])
+            remarks.notes.append(f"Dates are from the {column}.")
+            remarks.warnings += filter(None, [dates.doubt])
             if undated := dates.days.count(None):
-                (warnings if undated > len(reviews) / 10 else notes).append(
-                    f"Trends leave out {counted(undated, 'review')} with no readable date{example}."
+                left_out = counted(undated, "review")
+                remarks.add(
+                    f"Trends leave out {left_out} with no readable date{example}.",
+                    grave=undated > len(reviews) / 10,
                 )
             return dates.days
         if dates.doubt:
@@ -31,44 +43,94 @@ def find_days(
         elif any(dates.days):
             problem = f"most values of the {column} are unreadable{example}."
         else:
-            problem = (
-                f"the {column} holds no dates with a year, but {_held(dates.unread)}{example}."
-            )
+            held = _held(dates.unread)
+            problem = f"the {column} holds no dates with a year, but {held}{example}."
         if named:
             raise ValueError(f"`date`: {problem}")
-        notes.append(f"Not used for trends: {problem}")
+        remarks.notes.append(f"Not used for trends: {problem}")
+    if others := [c for c in columns if c not in tried and _holds_dates(reviews.column(c))]:
+        remarks.asides.append(f"For trends, choose the dates with `date`, from {listed(others)}.")
     return [None] * len(reviews)
 
 
-def find_ratings(
-    reviews: Reviews, options: Options, warnings: list[str], notes: list[str]
-) -> Ratings | None:
-    named = options.rating is not None
-    for name in _candidates(reviews, options.rating, "rating", rating_columns):
-        ratings, column = read_ratings(reviews.column(name)), _column(name)
-        rated, unread = int(ratings.rated.sum()), len(ratings.unread)
-        example = _example(ratings.unread, options)
+def find_ratings(reviews: Reviews, scope: Scope, remarks: Remarks) -> Ratings | None:
+    """Each review's stars, from the column that `scope` names or else from the one that fits."""
+    if scope.rating is None:
+        if (name := _guess_rating_column(reviews, remarks)) is None:
+            return None
+    else:
+        name = named_column(reviews.columns(), scope.rating, "rating")
+    ratings, column = read_ratings(reviews.column(name), name), _column(name)
+    rated, unread = int(ratings.rated.sum()), len(ratings.unread)
+    example = _example(ratings.unread, scope)
+    if not rated:
+        held = _held(ratings.unread)
+        raise ValueError(f"`rating`: the {column} holds no ratings, but {held}{example}.")
+    remarks.notes.append(f"Ratings are from the {column}, out of {ratings.top:g}.")
+    if left_out := len(reviews) - rated:
+        remarks.add(
+            f"The figures on ratings leave out {counted(left_out, 'review')}: "
+            f"{left_out - unread:,} not rated and {unread:,} unreadable{example}.",
+            grave=unread > len(reviews) / 10,
+        )
+    return ratings
+
+
+def _guess_rating_column(reviews: Reviews, remarks: Remarks) -> str | None:
+    columns = reviews.columns()
+    ranks = rating_columns(columns)
+    # What else tells one business from another.
+    keys = [column for column in columns if column not in ranks]
+    fitting: dict[str, tuple[bool, int]] = {}
+    for name, rank in ranks.items():
+        ratings = read_ratings(reviews.column(name), name)
         # An unnamed "score" up to 100 is as likely a count of votes.
-        if rated and (named or (rated > unread and ratings.top <= 10)):
-            notes.append(f"Ratings are from the {column}, out of {ratings.top:g}.")
-            if left_out := len(reviews) - rated:
-                (warnings if unread > len(reviews) / 10 else notes).append(
-                    f"The figures on ratings leave out {counted(left_out, 'review')}: "
-                    f"{left_out - unread:,} blank and {unread:,} unreadable{example}."
+        if ratings.rated.sum() <= len(ratings.unread) or ratings.top > 10:
+            if rank < _HINT:
+                remarks.notes.append(
+                    f"The {_column(name)} does not look like ratings out of 5 or 10, "
+                    "so it is not used."
                 )
-            return ratings
-        if named:
-            held = _held(ratings.unread)
-            raise ValueError(f"`rating`: the {column} holds no ratings, but {held}{example}.")
-        notes.append(f"The {column} does not look like ratings out of 5 or 10, so it is not used.")
+            continue
+        values = ratings.values[ratings.rated]
+        whole = not (values % 1).any()
+        shared = (len(ranks) > 1 or not whole) and any(
+            _follows(ratings, reviews.column(key)) for key in keys
+        )
+        # People's own stars scatter over the scale, and averages huddle between its steps.
+        huddled = (values * 2 % 1 > 0).mean() > 0.5 and values.std() < 0.12 * ratings.top
+        if huddled or (shared and not whole and values.std() < 0.2 * ratings.top):
+            remarks.notes.append(
+                f"The {_column(name)} looks like an average, and not each review's own stars, "
+                "so it is not used."
+            )
+        else:
+            fitting[name] = shared and values.std() < 0.2 * ratings.top, rank
+    best = [name for name, rank in fitting.items() if rank == min(fitting.values())]
+    if len(best) == 1 or (best and fitting[best[0]][1] < _HINT):
+        return best[0]
+    if likely := best or [key for key in keys if _holds_stars(reviews.column(key))]:
+        remarks.asides.append(f"For costs, choose the stars with `rating`, from {listed(likely)}.")
     return None
 
 
-def _candidates(
-    reviews: Reviews, given: str | None, keyword: str, usual: Callable[[Sequence[str]], list[str]]
-) -> list[str]:
-    columns = reviews.columns()
-    return usual(columns) if given is None else [named_column(columns, given, keyword)]
+def _follows(ratings: Ratings, keys: Sequence[Any]) -> bool:
+    """Whether the reviews that share a key, as many do, all share their rating."""
+    rated = np.flatnonzero(ratings.rated)
+    pairs = {(str(keys[review]), ratings.values[review]) for review in rated}
+    return len(pairs) == len({key for key, _ in pairs}) <= len(rated) / 2
+
+
+def _holds_stars(values: Sequence[Any]) -> bool:
+    ratings = read_ratings(values[:_SAMPLE])
+    found = ratings.values[ratings.rated]
+    steps = len(set(found))
+    return not ratings.unread and ratings.top <= 10 and 2 < steps < len(found) and 5 in found
+
+
+def _holds_dates(values: Sequence[Any]) -> bool:
+    sample = [str(value) for value in values[:_SAMPLE] if value]
+    return 2 * sum(bool(_LIKE_A_DATE.match(text)) for text in sample) > len(sample)
 
 
 def _column(name: str) -> str:
@@ -79,6 +141,6 @@ def _held(unread: list[str]) -> str:
     return "other values" if unread else "only blanks"
 
 
-def _example(unread: list[str], options: Options) -> str:
+def _example(unread: list[str], scope: Scope) -> str:
     """In a broken row, the value may be a piece of the review."""
-    return f", such as {one_line(unread[0])!r}" if unread and not options.no_text else ""
+    return f", such as {one_line(unread[0])!r}" if unread and not scope.no_text else ""

@@ -8,12 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from ..files.rows import simplified
-
-_RATING_NAME = re.compile(
-    r"(review(er)?|user|customer|guest|overall|your)?"
-    r"(ratings?(value|score)?|stars?(ratings?)?|score)|overall|nps(score)?|csat(score)?"
-)
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 _RATING = re.compile(
     rf"(?:[^\W\d]+:? ){{0,3}}(?P<value>{_NUMBER})"
@@ -21,9 +15,14 @@ _RATING = re.compile(
 )
 _STARS = re.compile("[★⭐☆\ufe0f ]+")
 _WORDS = ("one", "two", "three", "four", "five")
-_SCALES = (5, 10, 100)
+# As in "On a scale of 0-10", "from 1 (poor) to 7" and "Score out of 10".
+_ASKED_SCALE = re.compile(
+    r"\b(?P<low>[01]) ?(?:\([^()]*\) ?)?(?:[-–]|to) ?(?P<top>[3-9]|10|100)\b|out of (?P<of>5|10)\b"
+)
 # A few codes such as 99 for "no answer" do not make a larger scale.
 _WITHIN_SCALE = 0.9
+# Among so many ratings out of 5, some are 5.
+_MANY = 50
 
 
 @dataclass
@@ -39,18 +38,14 @@ class Ratings:
         return ~np.isnan(self.values)
 
 
-def rating_columns(columns: Sequence[str]) -> list[str]:
-    """Those with a usual name for the stars. A "score" may be something else, so it comes last."""
-    found = [column for column in columns if _RATING_NAME.fullmatch(simplified(column))]
-    return sorted(found, key=lambda column: simplified(column) == "score")
+def read_ratings(values: Sequence[Any], heading: str = "") -> Ratings:
+    """Where ratings name different scales, all are put on the commonest.
 
-
-def read_ratings(values: Sequence[Any]) -> Ratings:
-    """Where ratings name different scales, all are put on the commonest."""
+    The column's `heading` may name the scale. On one that starts at 1, a 0 means "not rated".
+    """
     texts = ["" if value is None or value != value else str(value).strip() for value in values]
     parsed = {text: _parse(text) for text in set(texts)}
-    found = [rating for text in texts if (rating := parsed[text])]
-    top = _scale(found)
+    low, top = _scale([rating for text in texts if (rating := parsed[text])], heading)
 
     def on_scale(text: str) -> float:
         value, own_top = parsed[text] or (np.nan, None)
@@ -59,7 +54,7 @@ def read_ratings(values: Sequence[Any]) -> Ratings:
 
     numbers = np.array([on_scale(text) for text in texts])
     unread = [text for text, gone in zip(texts, np.isnan(numbers), strict=True) if text and gone]
-    return Ratings(numbers, top, unread)
+    return Ratings(np.where((numbers == 0) & bool(low), np.nan, numbers), top, unread)
 
 
 def _parse(text: str) -> tuple[float, float | None] | None:
@@ -74,11 +69,24 @@ def _parse(text: str) -> tuple[float, float | None] | None:
     return (_WORDS.index(word) + 1, None) if word in _WORDS else None
 
 
-def _scale(ratings: list[tuple[float, float | None]]) -> float:
+def _scale(ratings: list[tuple[float, float | None]], heading: str) -> tuple[int, float]:
+    """Its lowest and highest rating."""
+    asked = _ASKED_SCALE.search(heading.lower())
     named = Counter(top for _, top in ratings if top)
+    values = np.array([value for value, _ in ratings if value <= 100])
     if named.total() > len(ratings) / 2:
-        return named.most_common(1)[0][0]
-    values = np.array([value for value, _ in ratings if value <= _SCALES[-1]])
+        top = named.most_common(1)[0][0]
+    elif asked:
+        top = int(asked["top"] or asked["of"])
+    else:
+        top = _smallest_top(values)
+    return int(asked["low"]) if asked and asked["low"] else int(top == 5), top
+
+
+def _smallest_top(values: np.ndarray) -> int:
+    # Thumbs are 0 and 1, and some data sets count their stars from 0 to 4.
+    if len(values) >= _MANY and values.min() == 0 and values.max() in (1, 4):
+        return int(values.max())
     if not len(values) or values.max() <= 5:
         return 5
     # On a scale of ten, even unhappy customers give more than a stray 6 to 10.

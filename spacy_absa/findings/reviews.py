@@ -3,9 +3,12 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
+
+import numpy as np
 
 from ..analysis import schema
 from ..text.edits import Cleaned
@@ -21,10 +24,16 @@ _NEGATED = re.compile(
     re.I,
 )
 _MAX_PHRASE = 40
+_SENTENCE = re.compile(r"\w[^.!?\n]*")
+_LONG_SENTENCE = 100
+# An object with more keys than this is a look-up table, and not fields.
+_MAX_FIELDS = 50
 
 
 @dataclass(slots=True)
 class Mention:
+    """What the report keeps of a statement."""
+
     review: int
     label: str
     confidence: float
@@ -36,6 +45,8 @@ class Mention:
     aspect_span: Range
     # The last step of the page's confidence filter that it reaches.
     level: int = 0
+    # How well it serves as a quote.
+    merit: int = 0
 
 
 @dataclass
@@ -49,6 +60,8 @@ class Reviews:
     # By review, where each answer starts in its text, and its column.
     questions: dict[int, list[tuple[int, str]]] = field(default_factory=dict)
     statements: list[Mention] = field(default_factory=list)
+    # By the index of its record, where a text's statements start among `statements`.
+    first_statement: dict[int, int] = field(default_factory=dict)
     blank: int = 0
     broken: int = 0
     # Texts in a language that their model does not read, by its code.
@@ -63,6 +76,19 @@ class Reviews:
     def column(self, name: str) -> list[Any]:
         return [fields.get(name) for fields in self.fields]
 
+    def lengths(self) -> np.ndarray:
+        """How much each review says, in sentences or clauses: its chances to complain."""
+        clauses = Counter(review for review, _ in {(s.review, s.span) for s in self.statements})
+        return np.array(
+            [
+                max(len(_SENTENCE.findall(text)), len(text) // _LONG_SENTENCE, clauses[review], 1)
+                for review, text in enumerate(self.texts)
+            ]
+        )
+
+    def quote(self, statement: Mention) -> str:
+        return self.texts[statement.review][slice(*statement.span)]
+
 
 def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None) -> Reviews:
     """With `topics`, the statements are placed under those, and not under their saved ones."""
@@ -70,7 +96,9 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
         from ..pipeline.topics import TopicPlacer, saved_quotes, vector_model
 
     reviews, quotes, multilingual = Reviews(), [], False
+    indices = count()
     for answers in schema.by_review(records):
+        numbered = {next(indices): answer for answer in answers}
         reviews.broken += any(answer.get("warning") for answer in answers)
         if not (answers := [answer for answer in answers if answer["text"].strip()]):
             reviews.blank += 1
@@ -78,7 +106,7 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
         reviews.foreign.update(each["language"] for each in answers if schema.is_flagged(each))
         if not (answers := [answer for answer in answers if not schema.is_flagged(answer)]):
             continue
-        _add(reviews, answers)
+        _add(reviews, {index: each for index, each in numbered.items() if each in answers})
         if topics:
             multilingual |= any(answer.get("multilingual") for answer in answers)
             quotes += [
@@ -98,9 +126,10 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
     return reviews
 
 
-def _add(reviews: Reviews, answers: list[schema.Record]) -> None:
+def _add(reviews: Reviews, answers: dict[int, schema.Record]) -> None:
     review, text = len(reviews), ""
-    for answer in answers:
+    for index, answer in answers.items():
+        reviews.first_statement[index] = len(reviews.statements)
         text += "\n" if text else ""
         if "column" in answer:
             reviews.questions.setdefault(review, []).append((len(text), answer["column"]))
@@ -110,8 +139,17 @@ def _add(reviews: Reviews, answers: list[schema.Record]) -> None:
         ]
         text += cleaned.text
     reviews.texts.append(text)
-    reviews.rows.append(answers[0]["row"])
-    reviews.fields.append(answers[0]["fields"])
+    reviews.rows.append(answer["row"])
+    reviews.fields.append(dict(_flat(answer["fields"])))
+
+
+def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A value within an object is a column too, such as `dates.publishedDate`."""
+    for name, value in fields.items():
+        if isinstance(value, dict) and 0 < len(value) <= _MAX_FIELDS:
+            yield from _flat(value, f"{prefix}{name}.")
+        else:
+            yield sys.intern(f"{prefix}{name}"), value
 
 
 def _statement(saved: schema.Statement, review: int, cleaned: Cleaned, offset: int) -> Mention:

@@ -1,4 +1,4 @@
-"""Gathers statements into the rows of the summary: topics, aspects, and one for everything."""
+"""Gathers statements into what the summary counts: points, topics, aspects and everything."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -10,23 +10,26 @@ import numpy as np
 from ..text.english import OVERALL
 from ..text.spellings import spelling_keys, usual_spelling
 from .reviews import Mention
-from .significance import rank_score
 from .wording import one_line
 
+NEGATIVE, POSITIVE = "negative", "positive"
 NO_TOPIC = "(no topic)"
-# Among this many reviews or more, a phrase that one of them uses is not usual.
-_FEW = 30
+
+# "rest" is the complaints that belong to no problem or request.
+Kind = Literal["all", "problem", "request", "rest", "strength", "topic", "aspect"]
 
 
 @dataclass(eq=False)
 class Subject:
-    """A review counts once for each label that it gives a row."""
+    """A review counts once for each label that it gives a subject."""
 
     name: str
-    kind: Literal["all", "topic", "aspect"]
+    kind: Kind
     statements: list[Mention]
-    # An aspect's other spellings, or a topic's aspects, the commonest first.
+    # An aspect's other spellings, or else its aspects, the commonest first.
     includes: list[str] = field(default_factory=list)
+    # Where most of a problem, a request or a strength lies.
+    topic: str | None = None
     total: int = field(init=False)
     counts: Counter[str] = field(init=False)
 
@@ -36,9 +39,10 @@ class Subject:
         self.counts = Counter(label for _, label in verdicts)
 
     @property
-    def is_general(self) -> bool:
-        """Verdicts on the whole, such as "never again", name nothing to fix."""
-        return self.kind == "topic" and self.name.casefold() == OVERALL.casefold()
+    def is_specific(self) -> bool:
+        """Verdicts on the whole, such as "never again", name nothing to fix. Nor do remainders."""
+        general = self.kind == "topic" and self.name.casefold() in (OVERALL.casefold(), NO_TOPIC)
+        return not general and self.kind not in ("all", "rest")
 
     def reached(self, label: str | None, reviews: int) -> np.ndarray:
         """For each review, the highest level at which it gives this label, or any; else -1."""
@@ -49,18 +53,9 @@ class Subject:
         return levels
 
     def usual_phrases(self, label: str) -> list[str]:
-        users = self._phrase_users(label)
-        return sorted(users, key=lambda phrase: (-users[phrase], phrase))
-
-    def telling_phrases(self, label: str, uses: Counter[str]) -> list[str]:
-        """Common here, and with few of their `uses` elsewhere: "bland" comes before "bad"."""
-        users = self._phrase_users(label)
-        usual = [phrase for phrase, n in users.items() if n > 1 or self.counts[label] < _FEW]
-        return sorted(usual, key=lambda p: (-users[p] * (users[p] / uses[p]) ** 3, -users[p], p))
-
-    def _phrase_users(self, label: str) -> Counter[str]:
         chosen = (each for each in self.statements if each.label == label)
-        return reviews_by(chosen, lambda each: each.phrases)
+        users = reviews_by(chosen, lambda each: each.phrases)
+        return sorted(users, key=lambda phrase: (-users[phrase], phrase))
 
 
 def reviews_by(
@@ -71,17 +66,17 @@ def reviews_by(
     return Counter(key for key, _ in pairs)
 
 
-def aspect_rows(statements: Sequence[Mention]) -> list[Subject]:
-    """The most reviewed first. Each statement's aspect takes the name of its row."""
+def aspect_subjects(statements: Sequence[Mention]) -> list[Subject]:
+    """The most reviewed first. Each statement's aspect takes the name of its subject."""
     keys = spelling_keys({each.aspect for each in statements if each.aspect})
     by_key = defaultdict(list)
     for statement in statements:
         if statement.aspect:
             by_key[keys[statement.aspect]].append(statement)
-    return _by_size(map(_aspect_row, by_key.values()))
+    return by_size(map(_aspect, by_key.values()))
 
 
-def _aspect_row(statements: list[Mention]) -> Subject:
+def _aspect(statements: list[Mention]) -> Subject:
     spellings = Counter(str(each.aspect) for each in statements)
     name = usual_spelling(spellings)
     for statement in statements:
@@ -90,30 +85,21 @@ def _aspect_row(statements: list[Mention]) -> Subject:
     return Subject(name, "aspect", statements, [other for other in others if other != name.lower()])
 
 
-def topic_rows(statements: Sequence[Mention], listed: Iterable[str]) -> list[Subject]:
-    """The most reviewed first. A `listed` topic has a row even if nobody speaks of it."""
+def topic_subjects(statements: Sequence[Mention], listed: Iterable[str]) -> list[Subject]:
+    """The most reviewed first. A `listed` topic is there even if nobody speaks of it."""
     by_name: dict[str, list[Mention]] = {one_line(name, 200): [] for name in listed}
     if not by_name and not any(each.topic for each in statements):
         return []
     names = {topic: one_line(topic or NO_TOPIC, 200) for topic in {s.topic for s in statements}}
     for statement in statements:
         by_name.setdefault(names[statement.topic], []).append(statement)
-    return _by_size(_topic_row(name, own) for name, own in by_name.items())
+    return by_size(Subject(name, "topic", own, aspects_of(own)) for name, own in by_name.items())
 
 
-def _topic_row(name: str, statements: list[Mention]) -> Subject:
+def aspects_of(statements: list[Mention]) -> list[str]:
     users = reviews_by(statements, lambda each: [each.aspect] if each.aspect else [])
-    aspects = sorted(users, key=lambda aspect: (-users[aspect], aspect))
-    return Subject(name, "topic", statements, aspects)
+    return sorted(users, key=lambda aspect: (-users[aspect], aspect))
 
 
-def _by_size(rows: Iterable[Subject]) -> list[Subject]:
-    return sorted(rows, key=lambda row: (-row.total, row.name))
-
-
-def ranked(rows: Iterable[Subject], label: str) -> list[Subject]:
-    """The general topic comes last."""
-    found = (row for row in rows if row.counts[label])
-    return sorted(
-        found, key=lambda row: (row.is_general, -rank_score(row.counts[label], row.total))
-    )
+def by_size(subjects: Iterable[Subject]) -> list[Subject]:
+    return sorted(subjects, key=lambda subject: (-subject.total, subject.name))

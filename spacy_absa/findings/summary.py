@@ -1,23 +1,28 @@
 """Everything that a report counts, before it is tested and laid out."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from functools import cached_property
+
+import numpy as np
 
 from ..analysis.schema import Record
-from .by_column import MAX_GROUPS, OTHERS, Groups, read_groups
+from .by_column import ALL, MAX_GROUPS, OTHERS, Groups, read_groups
 from .fields import find_days, find_ratings
 from .periods import Periods, cut_periods
+from .point_subjects import point_subjects, read_points
+from .quotes import score_quotes
 from .ratings import Ratings
 from .reviews import Mention, Reviews, read_reviews
-from .scope import Options, named_column
-from .selection import confident, not_ignored, withhold_rare_words
-from .subjects import NO_TOPIC, Subject, aspect_rows, topic_rows
-from .wording import counted, one_line
+from .scope import Scope, named_column
+from .selection import confident, not_ignored
+from .subjects import NEGATIVE, NO_TOPIC, POSITIVE, Subject, aspect_subjects, topic_subjects
+from .wording import Remarks, counted, one_line
 
-NEGATIVE, POSITIVE = "negative", "positive"
 MAX_LABELS = 12
+# For sharing, smaller groups are pooled, and no figure rests on fewer reviews than the second.
+MIN_SHARED_GROUP, MIN_SHARED = 10, 5
 _CONFIDENCE_STEPS = (0.6, 0.7, 0.8, 0.9)
 
 
@@ -25,91 +30,108 @@ _CONFIDENCE_STEPS = (0.6, 0.7, 0.8, 0.9)
 class Summary:
     reviews: Reviews
     everything: Subject
+    # Problems, requests, the rest of the complaints, and strengths.
+    points: list[Subject]
     topics: list[Subject]
     aspects: list[Subject]
     labels: list[str]
-    # The labels that get a ranking, with its heading.
-    leads: dict[str, str]
+    # The labels that get a ranking.
+    leads: list[str]
     # The least confidence at each level of the page's filter.
     steps: list[float]
     by: str | None
     groups: Groups
-    days: list[date | None]
-    periods: Periods
+    # Each review's day, as an ordinal, or 0.
+    days: np.ndarray
     ratings: Ratings | None
-    # What a reader must know before trusting the figures, and what else was decided or left out.
-    warnings: list[str]
-    notes: list[str]
+    for_sharing: bool
+    remarks: Remarks
 
-    @property
-    def rows(self) -> list[Subject]:
-        return [self.everything, *self.topics, *self.aspects]
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        return [self.everything, *self.points, *self.topics, *self.aspects]
 
-    @property
-    def main(self) -> list[Subject]:
-        """The rows that are ranked: topics, or aspects where the results have none."""
-        return [row for row in self.topics if row.name != NO_TOPIC] or self.aspects
+    @cached_property
+    def broad(self) -> list[Subject]:
+        """What every statement is sorted into: topics, or aspects where the results have none."""
+        return self.topics or self.aspects
+
+    @cached_property
+    def compared(self) -> range:
+        """The groups, if there are several."""
+        return range(len(self.groups.names) if len(self.groups.names) > 1 else 0)
+
+    @cached_property
+    def periods(self) -> dict[int, Periods]:
+        """For all reviews and for each group, since each has its own span."""
+        dated = self.days > 0
+        return {g: cut_periods(self.days[dated & self.within(g)]) for g in (ALL, *self.compared)}
+
+    def within(self, group: int) -> np.ndarray:
+        return (self.groups.of_review == group) | (group == ALL)
 
 
-def summarise(records: Iterable[Record], options: Options) -> Summary:
-    own_topics = options.own_topics()
+def summarise(records: Iterable[Record], scope: Scope) -> Summary:
+    """Count the `records` of a run, as `scope` says."""
+    # They are read again for their points.
+    records = list(records) if isinstance(records, Iterator) else records
+    own_topics, remarks, sharing = scope.own_topics(), Remarks(), bool(scope.no_text)
     reviews = read_reviews(records, own_topics)
-    warnings: list[str] = []
-    notes: list[str] = []
-    by = None if options.by is None else named_column(reviews.columns(), options.by, "by")
-    groups = read_groups([None] * len(reviews) if by is None else reviews.column(by))
-    days = find_days(reviews, options, warnings, notes)
-    ratings = find_ratings(reviews, options, warnings, notes)
+    by = None if scope.by is None else named_column(reviews.columns(), scope.by, "by")
+    values = [None] * len(reviews) if by is None else reviews.column(by)
+    groups = read_groups(values, MIN_SHARED_GROUP if sharing else 1)
+    days = [day.toordinal() if day else 0 for day in find_days(reviews, scope, remarks)]
+    ratings = find_ratings(reviews, scope, remarks)
+    points = read_points(records, reviews)
+    score_quotes(reviews.statements, ratings)
 
-    least = options.min_confidence or 0.0
+    statements = reviews.statements
+    if names := scope.ignored():
+        statements = not_ignored(statements, list(points), names, remarks)
+        # A point that is mostly about something ignored would still bear its name.
+        kept = set(map(id, statements))
+        for point in list(points):
+            if 2 * sum(id(each) in kept for each in point.statements) < len(point.statements):
+                del points[point]
+    if least := scope.min_confidence or 0.0:
+        statements = confident(statements, least, remarks)
     steps = [least, *(step for step in _CONFIDENCE_STEPS if step > least)]
-    statements = _selected(reviews.statements, options, notes)
     for statement in statements:
         statement.level = bisect_right(steps, statement.confidence, 1) - 1
     labels, leads = _labels(statements)
-    ignored = {name.casefold() for name in options.ignored()}
-    aspects = aspect_rows(statements)
-    topics = topic_rows(statements, [n for n in own_topics or () if n.casefold() not in ignored])
+    ignored = {name.casefold() for name in scope.ignored()}
+    aspects = aspect_subjects(statements)
+    listed = [name for name in own_topics or () if name.casefold() not in ignored]
     summary = Summary(
         reviews=reviews,
         everything=Subject("anything", "all", statements),
-        topics=topics,
-        aspects=aspects,
+        points=point_subjects(points, statements, sharing),
+        topics=topic_subjects(statements, listed),
+        aspects=[] if sharing else aspects,
         labels=labels,
         leads=leads,
         steps=steps,
         by=by,
         groups=groups,
-        days=days,
-        periods=cut_periods(days),
+        days=np.array(days),
         ratings=ratings,
-        warnings=warnings,
-        notes=notes,
+        for_sharing=sharing,
+        remarks=remarks,
     )
-    notes += _count_notes(summary)
+    remarks.notes += _count_notes(summary)
     if foreign := reviews.foreign.total():
-        (warnings if foreign > len(reviews) / 100 else notes).append(_foreign_note(reviews))
+        remarks.add(_foreign_note(reviews), grave=foreign > len(reviews) / 100)
     return summary
 
 
-def _selected(statements: list[Mention], options: Options, notes: list[str]) -> list[Mention]:
-    if names := options.ignored():
-        statements = not_ignored(statements, names, notes)
-    if options.min_confidence:
-        statements = confident(statements, options.min_confidence, notes)
-    if options.no_text:
-        withhold_rare_words(statements, notes)
-    return statements
-
-
-def _labels(statements: list[Mention]) -> tuple[list[str], dict[str, str]]:
+def _labels(statements: list[Mention]) -> tuple[list[str], list[str]]:
     found = {each.label for each in statements}
     if len(found) > MAX_LABELS:
         raise ValueError(f"The results have {len(found)} polarities; the limit is {MAX_LABELS}.")
     others = sorted(found - {NEGATIVE, POSITIVE})
     if others in ([], ["neutral"]) or len(others) < len(found):
-        return [NEGATIVE, *others, POSITIVE], {NEGATIVE: "Top complaints", POSITIVE: "Top praise"}
-    return others, {label: f"Most often {one_line(label)}" for label in others}
+        return [NEGATIVE, *others, POSITIVE], [NEGATIVE, POSITIVE]
+    return others, others
 
 
 def _foreign_note(reviews: Reviews) -> str:
@@ -129,19 +151,21 @@ def _count_notes(summary: Summary) -> Iterable[str]:
         yield f"The counts leave out {counted(reviews.blank, 'row')} with no text."
     if reviews.broken:
         yield f"The input had {counted(reviews.broken, 'broken row')}; the results name each."
-    if summary.groups.distinct > MAX_GROUPS:
+    if summary.by is not None and OTHERS in summary.groups.names:
+        rule = f"those with {MIN_SHARED_GROUP} reviews or more, up to " * summary.for_sharing
         yield (
-            f"The column {summary.by!r} has {summary.groups.distinct:,} values. The {MAX_GROUPS} "
-            f"with most reviews are compared, and the rest are {OTHERS}."
+            f"The column {summary.by!r} has {counted(summary.groups.distinct, 'value')}. "
+            f"The report compares {rule}the {MAX_GROUPS} largest, and pools the rest as {OTHERS}."
         )
     if summary.topics:
         if outside := sum(each.topic is None for each in statements):
             yield (
                 f"The topics hold {len(statements) - outside:,} of "
-                f"{counted(len(statements), 'statement')}. The rest are in the row {NO_TOPIC}."
+                f"{counted(len(statements), 'statement')}. The rest are under {NO_TOPIC}."
             )
     elif statements:
+        instead = "" if summary.for_sharing else ", so the report shows aspects"
         yield (
-            "These results have no topics, so the report ranks aspects. For topics, analyze the "
-            "reviews again with the bundled model, or give your own with `topics`."
+            f"These results have no topics{instead}. For topics, analyze the reviews again with "
+            "the bundled model, or give your own with `topics`."
         )

@@ -1,10 +1,25 @@
 """Names and numbers as a reader sees them."""
 
 import re
+from dataclasses import dataclass, field
 
 MAX_NAME = 80
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _JOINT = re.compile(r"(?<=\w)[_.]+(?=[^\W\d])|_+|(?<=[a-z])(?=[A-Z])")
+
+
+@dataclass
+class Remarks:
+    """What was guessed or left out."""
+
+    # What a reader must know before trusting the figures.
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # For whoever makes the report. These stay off the page.
+    asides: list[str] = field(default_factory=list)
+
+    def add(self, remark: str, grave: bool) -> None:
+        (self.warnings if grave else self.notes).append(remark)
 
 
 def one_line(text: str, limit: int = MAX_NAME) -> str:

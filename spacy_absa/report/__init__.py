@@ -1,6 +1,6 @@
-"""From results to a summary and one HTML page."""
+"""From answers to a page, a table, and a summary for a terminal or a notebook."""
 
-from ..findings.scope import check_report_options
+from .report_options import check_report_options
 from .write import top_html, top_text, write_report
 
 __all__ = ["check_report_options", "top_html", "top_text", "write_report"]

@@ -6,7 +6,6 @@ Numbers compress far better than the text does, and the page searches them as th
 import re
 from array import array
 from collections import defaultdict
-from datetime import date
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -34,7 +33,7 @@ class Texts(NamedTuple):
 def packed_texts(summary: Summary, room: int) -> Texts:
     """The text of as many reviews as fit, the latest first."""
     texts = summary.reviews.texts
-    latest = sorted(range(len(texts)), key=lambda n: summary.days[n] or date.min, reverse=True)
+    latest = np.argsort(-summary.days, kind="stable").tolist()
     lengths = np.cumsum([len(texts[review]) for review in latest])
     kept = len(texts) if room > 0 else 0
     while kept and (result := _packed(summary, set(latest[:kept]))).size > room:

@@ -1,25 +1,28 @@
 """What callers use: the page with its CSV, and the top of it for a terminal or a notebook."""
 
 from collections.abc import Iterable
-from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..analysis.schema import Record
 from ..files.replacing import replacing
 from ..findings.evidence import Evidence
-from ..findings.scope import Options, check_report_options
+from ..findings.scope import Scope
+from ..findings.series import Verdicts
 from ..findings.summary import summarise
-from .page import render_page
-from .summary_csv import brief, write_csv
+from .brief import brief
+from .overview import Overview
+from .page import full_page, notebook_view, sharing_page
+from .report_options import Options, check_report_options
+from .summary_csv import write_csv
 
 Records = Iterable[Record]
 
 
 class Written(NamedTuple):
-    # What was guessed or left out. The page says it too.
+    # What was guessed or left out.
     notes: list[str]
-    # The top complaints and praise, for a terminal.
+    # The top problems and strengths, for a terminal.
     top: str
 
 
@@ -30,24 +33,30 @@ def write_report(
     check_report_options(path=path, **options)
     chosen = Options(**options)
     summary = summarise(records, chosen)
-    summary.warnings.extend(warnings)
-    evidence = Evidence(summary)
-    costs = evidence.costs()
-    top = brief(summary, costs)
+    summary.remarks.warnings.extend(warnings)
+    verdicts = Verdicts(summary)
+    levels = [Evidence(verdicts, level) for level in range(len(summary.steps))]
+    overview, title = Overview(levels[0]), chosen.title or "What the reviews say"
+    top = brief(overview)
+    page = sharing_page(overview, title) if chosen.no_text else full_page(levels, title, top)
     with replacing(Path(path)) as draft:
-        draft.write_text(render_page(summary, evidence, chosen, top), "utf-8", "replace")
+        draft.write_text(page, "utf-8", "replace")
     if chosen.csv:
         with replacing(Path(chosen.csv)) as draft:
-            write_csv(summary, costs, draft)
-    return Written([*summary.warnings, *summary.notes], top)
+            write_csv(overview, draft)
+    remarks = summary.remarks
+    return Written([*remarks.warnings, *remarks.notes, *remarks.asides], top)
 
 
 def top_text(records: Records) -> str:
-    """The top complaints and praise, for a terminal."""
-    summary = summarise(records, Options())
-    return brief(summary, Evidence(summary).costs())
+    """The top problems and strengths of `records`, for a terminal."""
+    return brief(_overview(records))
 
 
 def top_html(records: Records) -> str:
-    """The top complaints and praise, for a notebook."""
-    return f"<pre>{escape(top_text(records))}</pre>"
+    """The top problems and strengths of `records`, for a notebook."""
+    return notebook_view(_overview(records))
+
+
+def _overview(records: Records) -> Overview:
+    return Overview(Evidence(Verdicts(summarise(records, Scope()))))

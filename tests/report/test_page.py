@@ -1,10 +1,8 @@
 """The page, in a real browser."""
 
-import gzip
 import io
 import random
 import re
-from base64 import b64decode
 from contextlib import contextmanager
 
 import pytest
@@ -15,7 +13,7 @@ from scripts.browser import launch, open_page
 from spacy_absa.report import page as page_module
 
 MARKUP = "</script><script>alert(1)</script><svg onload=alert(2)><!--\"'&#=+%41"
-DESKTOP, PHONE = 1200, 360
+DESKTOP, PHONE = 1280, 320
 
 
 @pytest.fixture(scope="module")
@@ -58,61 +56,106 @@ def focused(page):
 def download(page, selector):
     with page.expect_download() as started:
         page.click(selector)
-    return read_csv(started.value.path())
+    return started.value.suggested_filename, read_csv(started.value.path())
 
 
 def printed(page):
-    pages = PdfReader(io.BytesIO(page.pdf())).pages
-    return " ".join(" ".join(each.extract_text() for each in pages).split())
+    return [
+        " ".join(each.extract_text().split()) for each in PdfReader(io.BytesIO(page.pdf())).pages
+    ]
 
 
-def test_the_page_says_what_to_fix_what_it_costs_what_changed_and_where(page):
-    assert texts(page, "#totals") == ["480 reviews · 1 Jan 2025 to 20 Dec 2025 · rated 4.4 of 5"]
-    assert texts(page, ".lead.negative li")[0] == "Internet slow 60 of 60 reviews 100% (94–100%)"
-    assert texts(page, ".lead.positive .name") == ["Service", "Value"]
-    assert texts(page, "#costs tbody tr")[0] == "Service 120 25% −2.00 −2.00 to −2.00 −0.50"
-    assert "association" in page.inner_text("#costs")
-    assert texts(page, ".changes h4")[0].startswith("Complaints about Internet")
-    assert texts(page, ".changes h4 + p")[0] == "From 0% of reviews to 25% since Jul 2025."
-    assert texts(page, ".mix") == []
-    assert texts(page, ".group-changes h4") == ["Harbour: complaints ▲ up"]
-    assert texts(page, ".group-changes h4 + p") == ["From 30% of reviews to 65% since Jul 2025."]
-    assert page.inner_text("#groups h2") == "By branch name"
-    assert texts(page, ".standouts.negative li") == ["Harbour · all its reviews 48% against 30%"]
-    assert texts(page, ".talk li")[0] == "Harbour · Internet 25% against 0%"
-    assert texts(page, ".matrix tbody tr")[1].startswith("Lakeside 30% 72 of 240 25% 60 of 240")
+def top_of(page, selector):
+    return page.locator(selector).first.bounding_box()["y"]
 
 
-def test_every_figure_opens_as_many_reviews_as_it_counts(page):
+def test_the_first_screen_says_what_to_fix_and_what_is_new(page):
+    assert texts(page, "#totals, #headline") == [
+        "480 reviews · 1 Jan 2025 to 20 Dec 2025 · rated 4.4 of 5",
+        "44% of reviews have a complaint. Rude staff is the commonest problem and costs most: "
+        "0.50 stars off the average.",
+    ]
+    assert texts(page, "#fix li") == [
+        "Rude staff 120 25% of reviews −2.0 stars each −0.50 on the average The Staff were rude.",
+        "Wi-Fi was slow ▲ new 60 13% of reviews −1.0 stars each −0.13 on the average "
+        "The Wi-Fi was slow",
+        "Other complaints 24 5% of reviews no clear cost",
+    ]
+    assert texts(page, "#news li")[:2] == [
+        "Wi-Fi was slow ▲ new From 0% to 25% of reviews since Jul 2025.",
+        "Harbour: stars ▼ down From 4.5 to 4.0 stars since Jul 2025. Led by Wi-Fi was slow.",
+    ]
+    assert top_of(page, "#others") < 720
+    assert texts(page, "#others .name") == ["Add a sauna", "Kind staff"]
+    assert texts(page, "#trends h3")[::2] == ["Average rating", "Number of reviews"]
+
+
+def test_order_and_bars_follow_the_same_number(browser, tmp_path):
+    kinds = [("It crashes", 1, 20), ("Too crowded", 4, 40), ("Hi", 5, 40)]
+    reviews = [
+        result(said(words, "-0"[stars == 5], "Bugs"), stars=stars)
+        for words, stars, size in kinds
+        for _ in range(size)
+    ]
+
+    def bars():
+        widths = [each.bounding_box()["width"] for each in page.locator("#fix .fill").all()]
+        return texts(page, "#fix .name"), round(widths[1] / widths[0], 2)
+
+    with opened(browser, make_report(tmp_path, reviews)) as page:
+        assert "Crashes on launch costs most: 0.80 stars" in page.inner_text("#headline")
+        assert bars() == (["Too crowded", "Crashes on launch"], 0.5)
+        page.click("text=By cost")
+        assert bars() == (["Crashes on launch", "Too crowded"], 0.5)
+        assert texts(page, "#fix .cost b") == ["−0.80", "−0.40"]
+
+
+def test_a_group_is_set_beside_all_others(page):
+    assert texts(page, ".standouts.negative li")[0] == (
+        "Harbour · Wi-Fi was slow 25% of reviews, against 0%"
+    )
+    page.click(".matrix >> text=Harbour")
+    assert texts(page, ".matrix tbody tr") == [
+        "Harbour 240 4.3 ▼ 53% 25% 25% 5% 5%",
+        "All others 240 4.5 35% 25% 0% 5% 5%",
+    ]
+    assert "0% elsewhere" in page.inner_text("#fix")
+
+
+def test_every_figure_opens_the_reviews_that_it_counts(page):
     page.click(".opener >> text=Service")
+    # Chromium limits how fast the address may change.
+    page.evaluate("history.pushState = () => {}")
     figures = page.evaluate(
-        """() => [...document.querySelectorAll("main .figure")].map((figure, place) => {
+        """() => [...document.querySelectorAll("main .figure:not(.link)")].map((figure, place) => {
             const column = figure.closest(".columns");
             if (column && place % 7) return null;
             figure.click();
             const count = document.querySelector("#list .top .quiet").textContent;
-            const counts = [...document.querySelectorAll("#list .switcher button")];
             document.querySelector("#list .close").click();
-            const shown = column ? figure.ariaLabel.split(",")[1] : figure.textContent;
-            return [shown, parseInt(count), counts[0].textContent];
+            const shown = column ? figure.ariaLabel.split(/[,:]/).at(-1) : figure.textContent;
+            return [shown, parseInt(count)];
         }).filter(Boolean)"""
     )
     assert len(figures) > 60
-    for shown, count, of_all in figures:
+    for shown, count in figures:
         if counts := re.findall(r"(?<![\d.])\d+(?![\d.%])", shown):
             assert int(counts[0]) == count, shown
         else:
             assert count or shown == "0%", shown
-        if len(counts) == 2 and "%" in shown and not shown.startswith(" "):
-            assert of_all == f"All {counts[1]}", shown
+    page.click("#news li:first-child p .figure >> nth=1")
+    assert texts(page, "#list .top > p") == ["60 reviews · 1 Jul 2025 to 20 Dec 2025"]
 
 
 def test_a_list_has_every_review_whole_and_marked(page):
-    page.click(".lead.negative .count .figure")
-    assert texts(page, "#list h2, #list .top > p") == ["Complaints about Internet", "60 reviews"]
+    page.click("#fix >> text=60")
+    assert texts(page, "#list h2, #list .top > p") == ["Wi-Fi was slow", "60 reviews"]
+    page.focus("#list .close")
+    page.keyboard.press("PageDown")
+    page.wait_for_function("() => document.querySelector('.reviews').scrollTop > 200")
     assert texts(page, "#list li")[0] == (
         "Harbour · 20 Dec 2025 · rated 2 of 5 · row 479 "
-        "The Staff were rude. The Wi-Fi was slow in room 20. Internet: complaint"
+        "The Staff were rude. The Wi-Fi was slow in room 20. Wi-Fi was slow: complaint"
     )
     assert texts(page, "#list mark") == ["The Wi-Fi was slow"] * 20
     sources = texts(page, "#list cite")
@@ -120,10 +163,11 @@ def test_a_list_has_every_review_whole_and_marked(page):
         page.click("#list >> text=Next")
         sources += texts(page, "#list cite")
     assert (len(set(sources)), focused(page)) == (60, "Next")
-    rows = download(page, "#list .save")
-    assert len(rows) == 60 and rows[0] == {
+    name, rows = download(page, "#list .save")
+    assert (name, len(rows)) == ("wi-fi-was-slow.csv", 60) and rows[0] == {
         **{"row": "479", "date": "2025-12-20", "branch name": "Harbour", "rating": "2"},
-        **{"polarity": "negative", "topic": "Internet", "aspect": "Wi-Fi"},
+        **{"polarity": "negative", "point": "Wi-Fi was slow", "topic": "Internet"},
+        "aspect": "Wi-Fi",
         "statement": "The Wi-Fi was slow",
         "text": "The Staff were rude. The Wi-Fi was slow in room 20.",
     }
@@ -136,10 +180,12 @@ def test_a_topic_opens_to_aspects_phrases_trend_and_quotes(page):
     page.press(".opener >> text=Value", "Enter")
     assert focused(page) == "Value"
     assert texts(page, ".details .chips li") == ["not worth it 24", "price 24", "fair 24"]
-    assert texts(page, ".details .negative mark") == ["Not worth it."] * 3
+    assert texts(page, ".details .negative q") == ["Not worth it."] * 3
     assert page.locator(".details .chart").count() == 2
     page.keyboard.press("Enter")
     assert (texts(page, ".details"), focused(page)) == ([], "Value")
+    page.click(".opener >> text=Service")
+    assert texts(page, ".details .chips li")[0] == "rude staff 120"
 
 
 def test_a_link_a_reload_and_back_show_the_same(page):
@@ -154,20 +200,52 @@ def test_a_link_a_reload_and_back_show_the_same(page):
         lambda: page.select_option("#confidence", label="70% or more"),
         lambda: page.click("#table thead >> text=Complaints"),
         lambda: page.click(".opener >> text=Value"),
-        lambda: page.locator("#search").press_sequentially("fair"),
-        lambda: page.click("#found .figure"),
+        lambda: (page.locator("#search").press_sequentially("fair"), page.keyboard.press("Tab")),
+        lambda: page.click("#news .figure"),
     ):
         step()
         steps.append(shown())
     assert len({url for url, *_ in steps}) == 7
-    assert texts(page, "#totals")[0].startswith("240 reviews of Lakeside")
-    assert texts(page, ".row")[0] == "Valuetopic 12 0 0% 12 100%"
+    assert texts(page, "#totals")[0].startswith("12 reviews of Lakeside with “fair”")
     page.reload()
     assert shown() == steps.pop()
     for earlier in reversed(steps):
         page.go_back()
         page.wait_for_url(earlier[0])
         assert shown() == earlier
+
+
+def test_a_link_lands_on_its_open_row_and_a_reload_stays_where_it_was(page):
+    page.click(".opener >> text=Service")
+    link = page.url
+    page.evaluate("scrollTo(0, 700)")
+    page.reload()
+    page.wait_for_selector("main")
+    assert page.evaluate("scrollY") == 700
+    other = page.context.new_page()
+    other.goto(link)
+    other.wait_for_selector("main")
+    assert 0 <= top_of(other, ".row.open") < 300
+
+
+def test_the_search_is_near_the_start_and_typing_seldom_changes_the_address(page):
+    page.evaluate(
+        """() => { window.calls = 0; for (const name of ["pushState", "replaceState"]) {
+            const own = history[name].bind(history);
+            history[name] = (...given) => (calls++, own(...given)); } }"""
+    )
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    page.keyboard.type("the staff were rude in room twenty")
+    page.wait_for_url(re.compile("twenty"))
+    assert page.evaluate("calls") < 10
+
+
+def test_an_unknown_group_is_pointed_out(page):
+    page.evaluate("location.hash = 'group=Hilltop'")
+    assert "no branch name “Hilltop”" in page.wait_for_selector("#unknown").inner_text()
+    page.select_option("#group", label="Harbour")
+    assert page.is_hidden("#unknown")
 
 
 def test_a_damaged_address_shows_the_whole_report(page):
@@ -180,88 +258,128 @@ def test_a_damaged_address_shows_the_whole_report(page):
 
 def test_a_column_sorts_by_the_number_shown(page):
     page.click("#table thead >> text=Complaints")
-    assert (names(page), focused(page)) == (["Service", "Internet", "Value"], "Complaints")
+    assert (names(page), focused(page)) == (["Service", "Internet", "Value", "Rooms"], "Complaints")
     page.keyboard.press("Enter")
-    assert names(page) == ["Value", "Internet", "Service"]
+    assert names(page) == ["Rooms", "Value", "Internet", "Service"]
     page.click("#table .switcher >> text=Aspects")
     page.click("#table thead >> text=Aspect")
-    assert names(page) == ["Price", "Staff", "Wi-Fi"]
+    assert names(page) == ["Price", "Sauna", "Staff", "Wi-Fi"]
 
 
 def test_a_chart_is_read_by_keyboard(page):
-    chart = page.locator(".changes .chart").first
+    chart = page.locator("#trends .chart").nth(1)
     assert texts(chart, ".ticks span:visible") == ["Jan 2025", "Jun 2025", "Dec 2025"]
     chart.locator("[tabindex='0']").focus()
     page.keyboard.press("ArrowLeft")
-    assert focused(page) == texts(chart, ".readout")[0] == "Nov 2025: 25%, 10 of 40"
+    assert focused(page) == texts(chart, ".readout")[0] == "Nov 2025: 53%, 21 of 40"
     page.keyboard.press("Enter")
-    assert texts(page, "#list .top > p") == ["10 reviews · Nov 2025"]
+    assert texts(page, "#list .top > p") == ["21 reviews · 1 Nov 2025 to 30 Nov 2025"]
 
 
-def test_the_page_and_the_command_give_the_same_csv(page, hotel):
+def test_a_download_has_what_is_on_screen_as_the_command_writes_it(page, hotel):
     def values(rows):
         return [{k: re.sub(r"\.0$", "", v).replace("-0", "0") for k, v in r.items()} for r in rows]
 
-    assert values(download(page, "#download")) == values(read_csv(hotel.with_suffix(".csv")))
+    written = values(read_csv(hotel.with_suffix(".csv")))
+    for part, kinds in [("#fix", ("problem", "rest")), ("#table", ("topic",))]:
+        saved = values(download(page, f"{part} .save")[1])
+        assert saved == [row for row in written if row["kind"] in kinds]
+    page.select_option("#group", label="Harbour")
+    page.fill("#search", "room")
+    name, rows = download(page, "#table .save")
+    assert name == "topics_harbour_saying-room.csv"
+    assert [(row["aspect"], row["negative"]) for row in rows] == [
+        ("Service", "18"),
+        ("Internet", "60"),
+    ]
 
 
 def test_print_has_what_is_on_screen_and_states_the_filters(page):
     page.select_option("#group", label="Harbour")
     page.click(".opener >> text=Internet")
-    paper = printed(page)
-    for part in ("Branch name: Harbour", "Top complaints", "Is it changing?", "Usual phrases"):
-        assert part in paper
-    assert paper.count("was slow") == page.inner_text("main").count("was slow") > 3
-    page.click(".lead.negative .count .figure")
-    paper = printed(page)
-    assert paper.count("was slow") == 20 and "60 reviews · Harbour" in paper
-    assert "Top complaints" not in paper
+    paper = " ".join(printed(page))
+    for part in ("Branch name: Harbour", "What to fix first", "What is new", "Usual phrases"):
+        assert part in paper.replace("ﬁ", "fi")
+    page.click("#fix >> text=Wi-Fi was slow")
+    paper = " ".join(printed(page))
+    assert paper.count("in room") == 20 and "60 reviews · Harbour" in paper
+    assert "What is new" not in paper
+
+
+def test_a_printed_table_has_its_headings_on_each_page(browser, tmp_path):
+    reviews = [result(said(f"[thing {number}]", "+")) for number in range(150)]
+    with opened(browser, make_report(tmp_path, reviews)) as page:
+        for _ in range(3):
+            page.click("#table .more")
+        sheets = [each for each in printed(page) if "Thing" in each]
+        assert len(sheets) > 1 and all("Reviews Balance Complaints" in each for each in sheets)
 
 
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_nothing_overflows(browser, hotel, width):
+def test_nothing_overflows_and_no_word_is_cut(browser, hotel, width):
     with opened(browser, hotel, width) as page:
         page.click(".opener >> text=Service")
         page.click(".details .all .figure")
-        spilling = page.evaluate(
-            """[...document.querySelectorAll("html, dialog, .chart, .card:not(.matrix *)")]
-            .filter((each) => each.scrollWidth > each.clientWidth + 1)
-            .map((each) => each.className)"""
+        faults = page.evaluate(
+            """() => {
+            const faults = [...document.querySelectorAll("html, body :not(.matrix *, .chart *)")]
+                .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth + 1)
+                .map((each) => each.className || each.tagName);
+            const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+            for (const range = new Range(); texts.nextNode();) {
+                for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+                    range.setStart(texts.currentNode, word.index);
+                    range.setEnd(texts.currentNode, word.index + word[0].length);
+                    const lines = new Set([...range.getClientRects()].map((box) => box.y));
+                    if (lines.size > 1) faults.push(word[0]);
+                }
+            }
+            return faults; }"""
         )
-        assert spilling == []
+        assert faults == []
+
+
+def test_a_search_filters_every_figure(page):
+    page.fill("#search", "rooms")
+    assert texts(page, "#totals")[0].startswith("60 reviews with “rooms” · 11 Jul 2025")
+    assert texts(page, "#fix .name, #fix .count b") == ["Wi-Fi was slow", "60", "Rude staff", "18"]
+    assert texts(page, ".row")[0].startswith("Service 60 18 30%")
+    assert [row.split()[:2] for row in texts(page, ".matrix tbody tr")][0] == ["Harbour", "60"]
+    assert texts(page, ".badge, .cost") == []
 
 
 def test_search_finds_whole_words(browser, tmp_path):
     reviews = [
         result("I saw a RAT."),
-        result("A fair rate, separately billed. Long, long wait!"),
-        result("The wait at the café wasn’t long"),
-        result("服务很好 😀", said("[Wi-Fi] is {slow}", "-", "Internet")),
-        *(result(said(f"[thing {number}]", "+", "Things")) for number in range(200)),
+        result("A fair rate, separately billed. Long,  long  wait!"),
+        result("The wait at the café wasn’t long. Wait for the dishes"),
+        result(
+            "服务很好 😀 Two rats, so long.Then wait", said("[Wi-Fi] is {slow}", "-", "Internet")
+        ),
+        result("Dead batteries (and a dish)"),
     ]
     with opened(browser, make_report(tmp_path, reviews)) as page:
-        for query, rows, found in [
-            ("rat", [1], []),
-            ("rat*", [1, 2], []),
-            ("long wait", [2, 3], []),
-            ('"long wait"', [2], []),
-            ("CAFE wasn't", [3], []),
-            ("服务", [4], []),
-            ("slow", [4], ["Internet", "Wi-Fi"]),
-            ("wifi", [], ["Internet", "Wi-Fi"]),
-            ("199", [204], ["Things", "Thing 199"]),
-            ("(.*", [], []),
+        for query, rows in [
+            ("rat", [1, 4]),
+            ("rats", [1, 4]),
+            ("rat*", [1, 2, 4]),
+            ("(rat?)", [1, 4]),
+            ("battery. dishes,", [5]),
+            ("long wait", [2, 3, 4]),
+            ('"long wait"', [2]),
+            ("CAFE wasn't", [3]),
+            ("服务", [4]),
+            ("wifi", [4]),
+            ("(.*", []),
+            ("cafe 服务", []),
         ]:
             page.fill("#search", query)
-            assert texts(page, "#found cite") == [f"row {row}" for row in rows], query
-            assert names(page) == found, query
-        page.fill("#search", "cafe 服务")
-        assert texts(page, "#found cite") == []
-        page.fill("#search", "rat*")
-        assert texts(page, "#found u") == ["RAT", "rate"]
+            assert texts(page, "#news cite") == [f"row {row}" for row in rows], query
+        page.fill("#search", "rat")
+        assert texts(page, "#news u") == ["RAT", "rats"]
 
 
-def test_long_lists_say_their_length_and_open_whole(browser, tmp_path):
+def test_long_lists_open_whole(browser, tmp_path):
     reviews = [
         result(
             said("Bad", "-", "Tea") if shop < 12 and month > 1 else "Hi",
@@ -273,29 +391,27 @@ def test_long_lists_say_their_length_and_open_whole(browser, tmp_path):
         for _ in range(20)
     ]
     with opened(browser, make_report(tmp_path, reviews, by="shop")) as page:
-        for part, items, first, whole in [
-            (".group-changes", ".change", 3, 12),
-            (".standouts.negative", "li", 5, 12),
-            (".matrix", "tbody tr", 10, 30),
-        ]:
-            assert texts(page, f"{part} .cut") == [f"Showing {first} of {whole}. Show all {whole}"]
+        assert texts(page, ".matrix tbody tr")[-1] == "All others 960 13% 13%"
+        for part, items, first, whole in [("#news", "li", 4, 14), (".matrix", "tbody tr", 7, 31)]:
+            assert len(texts(page, f"{part} {items}")) == first
             page.click(f"{part} .more")
             assert (len(texts(page, f"{part} {items}")), focused(page)) == (whole, "Show fewer")
 
 
 def test_too_little_to_tell_is_said_and_a_peak_is_not_clipped(browser, tmp_path):
-    reviews = [result("Hi", date="2025-01-01", shop="A", stars=5)] * 12
-    reviews.append(result(said("Bad", "-", "Tea"), date="2025-06-01", shop="B", stars=1))
+    reviews = [result("Hi", date="2025-01-01", shop="A", stars=5)] * 11
+    reviews += [result(said("Bad", "-", "Tea"), date="2025-06-01", shop="B", stars=1)] * 2
+    reviews.append(result(said("Bad", "-", "Toast"), date="2025-06-01", shop="B", stars=1))
     with opened(browser, make_report(tmp_path, reviews, by="shop")) as page:
-        assert "only 13 reviews" in page.inner_text("#overview")
-        assert "Too little to tell" in page.inner_text("#costs")
-        assert "Too little history" in page.inner_text("#trends")
+        assert "Too few reviews to find specific problems" in page.inner_text("#fix")
+        assert texts(page, "#fix .name") == ["Tea"]
+        assert "Too little history" in page.inner_text("#news")
         assert "too few to tell" in page.inner_text("#groups")
-        page.click(".opener")
-        assert texts(page, ".details .scale span") == ["100%", "50%", "0%"]
+        page.click(".opener >> text=Tea")
+        assert texts(page, ".details .scale span") == ["80%", "40%", "0%"]
 
 
-def test_a_change_in_who_writes_is_pointed_out(browser, tmp_path):
+def test_a_change_in_who_writes_is_pointed_out_and_is_no_news(browser, tmp_path):
     sizes = {("Good", 1): 10, ("Bad", 1): 90, ("Good", 6): 90, ("Bad", 6): 10}
     reviews = [
         result(said("Ugh", "-") if shop == "Bad" else "Hi", shop=shop, date=f"2025-{month}")
@@ -303,24 +419,11 @@ def test_a_change_in_who_writes_is_pointed_out(browser, tmp_path):
         for _ in range(size)
     ]
     with opened(browser, make_report(tmp_path, reviews, by="shop")) as page:
-        assert texts(page, ".overall:first-child p") == [
-            "From 90% of reviews to 10% since Jun 2025.",
-            "Mostly a shift in which shop the reviews come from.",
-        ]
-
-
-def test_fewer_mentions_are_not_called_a_worse_opinion(browser, tmp_path):
-    reviews = [
-        result(
-            said("Yum", "+", "Soup") if n < (40 if month == 1 else 6) else "Hi",
-            date=f"2025-{month}",
+        assert texts(page, "#trends p")[0] == (
+            "From 90% to 10% of reviews since Jun 2025, but mostly from a shift in which shop they "
+            "come from."
         )
-        for month in (1, 6)
-        for n in range(50)
-    ]
-    with opened(browser, make_report(tmp_path, reviews)) as page:
-        assert texts(page, ".changes .badge") == ["▼ talked about less"]
-        assert texts(page, ".changes .small") == ["Of those that mention it, from 100% to 100%."]
+        assert texts(page, "#news li") == []
 
 
 def test_users_text_stays_text_and_fits_a_phone(browser, tmp_path):
@@ -335,36 +438,27 @@ def test_users_text_stays_text_and_fits_a_phone(browser, tmp_path):
         for n in range(20)
     ]
     with opened(browser, make_report(tmp_path, reviews, by=MARKUP, title=MARKUP), PHONE) as page:
-        page.select_option("#group", label=f"-{MARKUP}")
-        page.click(".lead.positive .link")
         page.fill("#search", MARKUP)
-        assert download(page, "#download")[0]["aspect"] == f"'={MARKUP}"
-        page.click(".lead.negative .figure")
+        assert page.input_value("#search") in page.inner_text("#headline")
+        page.fill("#search", "<svg/onload=alert(4)>")
+        page.select_option("#group", label=f"-{MARKUP}")
+        assert download(page, "#fix .save")[1][0]["aspect"] == f"'={MARKUP}"
+        page.click("#fix .figure")
         page.reload()
         page.wait_for_selector("#list li")
-        assert "<" not in page.url and page.input_value("#search") == MARKUP
+        assert "<" not in page.url
         assert page.title() == page.inner_text("h1") == MARKUP
         assert texts(page, "#list h2") == [f"Complaints about ={MARKUP}"]
         assert texts(page, "#list mark b") == ["=<x-a onclick=alert(3)>"] * 10
         assert "ambiguous" in page.inner_text("body > .warning")
         assert page.locator("svg, x-a").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE
-        row = download(page, "#list .save")[0]
+        row = download(page, "#list .save")[1][0]
         assert row["text"].startswith("'@😀 A & ") and row[MARKUP] == f"'-{MARKUP}"
-
-
-def test_a_page_without_text_holds_no_rare_words(browser, tmp_path):
-    reviews = [result(said("Rude [staff]", "-", "Service"), "Call 555-0100.")] * 3
-    reviews.append(result(said("[Priya] was {snooty}", "-", "Service")))
-    report = make_report(tmp_path, reviews, no_text=True)
-    blocks = re.findall(r'type="text/plain">([^<]+)', html := report.read_text("utf-8"))
-    held = html + "".join(gzip.decompress(b64decode(block)).decode() for block in blocks)
-    assert '"staff"' in held and not re.search("Priya|snooty|555-0100|Rude", held)
-    with opened(browser, report) as page:
-        page.fill("#search", "staff")
-        page.click(".lead.negative .figure")
-        assert texts(page, "#list cite") == ["row 1", "row 2", "row 3", "row 4"]
-        assert list(download(page, "#list .save")[0]) == ["row", "polarity", "topic", "aspect"]
+    shared = make_report(tmp_path, reviews, by=MARKUP, title=MARKUP, no_text=True)
+    with opened(browser, shared, PHONE) as page:
+        assert f"={MARKUP}" in page.inner_text("main") and page.locator("svg, script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE
 
 
 def test_text_past_the_size_limit_is_left_out_and_said(browser, tmp_path, monkeypatch):
@@ -378,8 +472,8 @@ def test_text_past_the_size_limit_is_left_out_and_said(browser, tmp_path, monkey
     assert report.stat().st_size <= 250_000
     with opened(browser, report) as page:
         kept = int(re.search(r"latest (\d+) of 28", page.inner_text("body > .warning"))[1])
-        page.click(".lead.negative .figure")
-        saved = [row["text"] for row in download(page, "#list .save")]
+        page.click("#fix .figure")
+        saved = [row["text"] for row in download(page, "#list .save")[1]]
         assert kept and saved == [each["text"] for each in reviews[::-1][:kept]] + [""] * (
             28 - kept
         )
@@ -399,11 +493,11 @@ def test_a_survey_shows_its_questions(browser, tmp_path):
 def test_reviews_with_no_opinions_and_no_columns(browser, tmp_path):
     with opened(browser, make_report(tmp_path, [result("Hello")])) as page:
         assert page.inner_text(".headline") == "No opinions were found."
-        assert page.is_hidden("#costs") and page.is_hidden("#groups")
+        assert page.is_hidden("#trends") and page.is_hidden("#groups")
 
 
 def test_a_model_with_other_labels_and_no_topics(browser, tmp_path):
-    reviews = [result(said("[login]", "bug"), said("[themes]", "wish"))]
+    reviews = [result(said("[login]", "bug"), said("[themes]", "wish"))] * 2
     with opened(browser, make_report(tmp_path, reviews)) as page:
         assert texts(page, ".lead h2") == ["Most often bug", "Most often wish"]
         assert texts(page, ".lead .name") == names(page) == ["Login", "Themes"]
@@ -411,4 +505,4 @@ def test_a_model_with_other_labels_and_no_topics(browser, tmp_path):
 
 def test_a_preview_without_scripts_shows_the_rankings(browser, hotel):
     with open_page(browser, hotel, java_script_enabled=False) as page:
-        assert page.is_visible("pre") and "Internet 60 of 60" in texts(page, "pre")[0]
+        assert page.is_visible("pre") and "rude staff 120 25%" in texts(page, "pre")[0]

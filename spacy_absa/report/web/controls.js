@@ -1,8 +1,7 @@
 // The buttons that all parts share.
 import { toQuery } from "./counts.js";
-import { $, make } from "./dom.js";
+import { make } from "./dom.js";
 import { go, state, toggled } from "./state.js";
-import { kindOf } from "./data.js";
 import { number, rowName } from "./wording.js";
 
 // A figure that opens the reviews behind it.
@@ -13,16 +12,15 @@ export const figure = (fields, ...children) =>
     onclick: () => go(toQuery(fields)),
   }, children);
 
-// A name that opens its row in the table.
-export function rowLink(row, text = rowName(row)) {
-  const onclick = () => {
-    go({ search: "", table: kindOf(row), open: [...new Set([...state.open, row])] });
-    const opener = $(`#table [data-key="open ${row}"]`);
-    opener?.focus({ preventScroll: true });
-    opener?.closest("tr").scrollIntoView();
-  };
-  return make("button.link", { key: `row ${row}`, onclick }, text);
+// A row's name, which opens its reviews too.
+export function rowLink(fields, text = rowName(fields.reviews)) {
+  const link = figure(fields, text);
+  link.classList.add("link");
+  return link;
 }
+
+export const downloadButton = (onclick) =>
+  make("button.button.save", { key: "save", onclick }, "Download");
 
 // Buttons of which one is pressed. Each option is its content and the changes that it makes.
 export function switcher(name, options) {
@@ -36,16 +34,16 @@ export function switcher(name, options) {
   return make("div.switcher", { role: "group", ariaLabel: name }, buttons);
 }
 
-// The first items of a list, and a line that says how many there are and shows them all.
-export function shortened(name, items, limit) {
+// The first items of a list, and a button that shows them all.
+export function shortened(name, items, limit, at = "overview") {
   if (items.length <= limit) return [items, false];
   const whole = state.whole.includes(name);
   const button = make("button.more", {
     key: `whole ${name}`,
     ariaExpanded: String(whole),
-    onclick: () => go({ whole: toggled(state.whole, name) }),
+    onclick: () => go({ whole: toggled(state.whole, name), at }),
   }, whole ? "Show fewer" : `Show all ${number(items.length)}`);
   const shown = whole ? items : items.slice(0, limit);
-  const count = `Showing ${number(shown.length)} of ${number(items.length)}. `;
+  const count = make("span.on-paper", `${number(shown.length)} of ${number(items.length)}`);
   return [shown, make("p.quiet.small.cut", count, button)];
 }

@@ -3,33 +3,38 @@ import {
   ALL,
   data,
   EVERYTHING,
+  isSpecific,
   phrasesOf,
   range,
   reviews,
+  rowsOf,
   statements,
   statementsOf,
 } from "./data.js";
 import { matchingReviews } from "./search.js";
 import { NO_LIST, state } from "./state.js";
 
-export const inGroup = (review, group) => group === ALL || reviews.group[review] === group;
+export const searched = () => state.search.trim();
 
 // A query has the fields of the list in state.js, but `page`. Those left out do not narrow it.
 export const toQuery = (fields) => ({ ...NO_LIST, reviews: EVERYTHING, ...fields });
 
-// A group that the query names outranks the page's filter.
-export const groupOf = ({ inside, outside }) => inside ?? (outside === null ? state.group : ALL);
+// Groups that the query names outrank the page's filter.
+export const groupOf = ({ inside, outside }) => inside ?? (outside.length ? ALL : state.group);
 
 function reviewTest(query) {
-  const { outside, from, to, rated, having } = query, group = groupOf(query);
-  const dated = from !== null || to !== null, last = to ?? data.periods.length - 1;
-  const matching = having && matchingReviews(having);
+  const { outside, from, to, notFrom, notTo, rated } = query, group = groupOf(query);
+  const dated = (from ?? to ?? notFrom) !== null, left = new Set(outside);
+  const matching = searched() ? matchingReviews(searched()) : null;
+  const inTime = (day) =>
+    day !== null && day >= (from ?? day) && day <= (to ?? day) &&
+    (notFrom === null || day < notFrom || day > notTo);
   return (review) =>
-    inGroup(review, group) &&
-    reviews.group[review] !== outside &&
-    (!dated || (reviews.period[review] >= from && reviews.period[review] <= last)) &&
-    (!rated || (reviews.rating?.[review] ?? null) !== null) &&
-    (!matching || matching[review] === 1);
+    (matching === null || matching[review] === 1) &&
+    (group === ALL || reviews.group[review] === group) &&
+    (!outside.length || !left.has(reviews.group[review])) &&
+    (!dated || inTime(reviews.day[review])) &&
+    (!rated || (reviews.rating?.[review] ?? null) !== null);
 }
 
 const passes = (statement, { verdict, aspect, phrase }) =>
@@ -60,21 +65,33 @@ export function select(fields) {
   return chosen;
 }
 
-let tallies = {};
+let view = {};
 
-// How many reviews mention a row, and how many give it each label. This is `select`, made quick.
-export function tally(row) {
-  const key = `${state.group} ${state.confidence}`;
-  if (tallies.key !== key) tallies = { key, rows: [] };
-  return (tallies.rows[row] ??= countRow(row));
+// What is counted again and again under the same filters.
+function current() {
+  const key = JSON.stringify([state.group, state.confidence, searched()]);
+  if (view.key !== key) {
+    view = { key, tallies: [], chosen: select({}), flags: new Uint8Array(reviews.count) };
+    for (const review of view.chosen) view.flags[review] = 1;
+  }
+  return view;
 }
 
-function countRow(row) {
-  const counts = Array(data.labels.length).fill(0), { group, confidence } = state;
+// The reviews that pass the filters.
+export const inView = () => current().chosen;
+
+// For each row, how many reviews mention it and give it each label. This is `select`, made quick.
+export function tally(rows) {
+  const { tallies, flags } = current();
+  return rows.map((row) => (tallies[row] ??= countRow(row, flags)));
+}
+
+function countRow(row, flags) {
+  const counts = Array(data.labels.length).fill(0), { confidence } = state;
   let total = 0, last = -1, given = 0;
   for (const each of statementsOf(row)) {
     const review = statements.review[each], label = statements.label[each];
-    if (statements.level[each] < confidence || !inGroup(review, group)) continue;
+    if (!flags[review] || statements.level[each] < confidence) continue;
     if (review !== last) {
       total++;
       last = review;
@@ -86,16 +103,29 @@ function countRow(row) {
   return { row, total, counts };
 }
 
-function countBy(chosen, partOf, parts) {
-  const counts = new Int32Array(parts + 1);
-  for (const review of chosen) counts[partOf[review]]++;
-  return [...counts.subarray(0, parts)];
+// The specific rows of a kind that several reviews give this label, the most first.
+export const ranked = (kind, label) =>
+  tally(rowsOf(kind))
+    .filter(({ row, counts }) => counts[label] >= data.limits.shared && isSpecific(row))
+    .sort((a, b) => b.counts[label] - a.counts[label]);
+
+// How many of the `chosen` reviews fall in each part, and the sum of their `values`.
+export function sumBy(chosen, partOf, parts, values = null) {
+  const counts = Array(parts).fill(0), sums = Array(parts).fill(0);
+  for (const review of chosen) {
+    const part = partOf(review), value = values ? values[review] : 1;
+    if (part === null || value === null) continue;
+    counts[part]++;
+    sums[part] += value;
+  }
+  return { counts, sums };
 }
-export const byPeriod = (chosen) => countBy(chosen, reviews.period, data.periods.length);
-export const byGroup = (chosen) => countBy(chosen, reviews.group, data.groups.length);
+
+export const byGroup = (chosen, values) =>
+  sumBy(chosen, (review) => reviews.group[review], data.groups.length, values);
 export const allGroups = range(0, data.groups.length);
 
-// The same as in statistics.py.
+// The same as in significance.py.
 export function wilson(count, total) {
   if (!total) return [0, 1];
   const z = 1.96;
@@ -105,12 +135,27 @@ export function wilson(count, total) {
   return [Math.max((centre - margin) / scale, 0), Math.min((centre + margin) / scale, 1)];
 }
 
-export function ranked(rows, label) {
-  const score = ({ counts, total }) => counts[label] * wilson(counts[label], total)[0];
-  return rows.map(tally).filter((each) => each.counts[label]).sort((a, b) => score(b) - score(a));
+// Lists by group have all reviews first.
+export const forGroup = (list, group = state.group) => list[data.groups.length > 1 ? group + 1 : 0];
+
+// What evidence.py found under the filters. Nothing was tested on the reviews that a search finds.
+const evidence = () => (searched() ? null : data.evidence[state.confidence]);
+export const changesFound = () => forGroup(evidence()?.changes ?? []) ?? [];
+export const standoutsFound = () => evidence()?.standouts ?? [];
+
+export function costOf(row) {
+  const figures = forGroup(evidence()?.costs ?? [])?.[row];
+  if (!figures) return null;
+  const [difference, low, high, onAverage] = figures;
+  return { figures, difference, low, high, onAverage, clear: high < 0 };
 }
 
-// What evidence.py found at the chosen confidence.
-export const evidence = () => data.evidence[state.confidence];
+// How much a row's complaints clearly take off the average rating.
+export const lossOf = (row) => (costOf(row)?.clear ? -costOf(row).onAverage : 0);
 
-export const costsFound = () => evidence().costs[data.groups.length > 1 ? state.group + 1 : 0];
+// The change in one of the page's own series, if any.
+export const changeOf = (row, label, measure = "share") =>
+  changesFound().find((each) =>
+    each.row === row && each.label === label && each.measure === measure &&
+    (each.group === state.group || data.groups.length < 2)
+  );

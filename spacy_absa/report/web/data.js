@@ -1,4 +1,5 @@
 // The figures from packing.py. Reviews, statements, rows, labels and groups are all numbers.
+// A row is whatever is counted: a problem, a request, a strength, a topic or an aspect.
 import { offsets, unpack } from "./unpack.js";
 
 export const data = await unpack("data").json();
@@ -13,24 +14,25 @@ export const ALL = -1, EVERYTHING = 0;
 export const range = (start, end) => Array.from({ length: end - start }, (_, i) => start + i);
 export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
-export const leads = data.leads.map(([label]) => label);
-export const topicRows = range(1, 1 + data.topics);
-export const aspectRows = range(1 + data.topics, data.names.length);
-const rankedTopics = topicRows.filter((row) => !data.unranked.includes(row));
-// The rows that lead the page: topics, or aspects where the results have none.
-export const mainRows = rankedTopics.length ? rankedTopics : aspectRows;
-export const mainKind = rankedTopics.length ? "topic" : "aspect";
-export const kindOf = (row) => (row > data.topics ? "aspect" : "topic");
+export const { leads } = data;
+// A model may have other labels than complaints and praise.
+export const hasSides = data.labels[leads[0]] === "negative";
+export const kindOf = (row) => data.kinds[row];
+export const isSpecific = (row) => !data.vague.includes(row);
 
-const inputRows = reviews.rowStep.reduce((rows, step) => {
-  rows.push((rows.at(-1) ?? 0) + step);
-  return rows;
-}, []);
-export const inputRow = (review) => inputRows[review];
+const byKind = {};
+data.kinds.forEach((kind, row) => (byKind[kind] ??= []).push(row));
+export const rowsOf = (kind) => byKind[kind] ?? [];
+// What every statement is sorted into.
+export const broadKind = byKind.topic ? "topic" : "aspect";
+
+const inputRows = offsets(reviews.rowStep);
+export const inputRow = (review) => inputRows[review + 1];
 
 const byRow = data.names.map(() => []);
 for (let statement = 0; statement < statements.review.length; statement++) {
   byRow[EVERYTHING].push(statement);
+  if (statements.point[statement]) byRow[statements.point[statement]].push(statement);
   if (statements.topic[statement]) byRow[statements.topic[statement]].push(statement);
   if (statements.aspect[statement]) byRow[statements.aspect[statement]].push(statement);
 }

@@ -1,10 +1,13 @@
 // The table and a list of reviews, as CSV.
-import { costsFound, selectStatements, wilson } from "./counts.js";
-import { data, inputRow, kindOf, reviews, statements } from "./data.js";
+import { changeOf, costOf, searched, selectStatements, wilson } from "./counts.js";
+import { ALL, data, inputRow, kindOf, leads, reviews, rowsOf, statements } from "./data.js";
+import { isoDay } from "./days.js";
 import { make } from "./dom.js";
 import { usualAspects, usualPhrases } from "./phrases.js";
-import { spanOf, textOf, texts } from "./texts.js";
-import { isoDay } from "./wording.js";
+import { bestStatements, wordsOf } from "./quotes.js";
+import { state } from "./state.js";
+import { textOf } from "./texts.js";
+import { percent } from "./wording.js";
 
 const CSV_WORDS = 5, CSV_INCLUDES = 50;
 
@@ -12,7 +15,17 @@ const CSV_WORDS = 5, CSV_INCLUDES = 50;
 const guard = (text) =>
   /^'*(\s*[=+\-@]|[\t\r])/.test(text) && !/^-\d+([.,]\d+)?$/.test(text) ? `'${text}` : text;
 
-function saveCsv(download, lines) {
+// The filters in force, in words.
+export const filterNames = (group = state.group) =>
+  [
+    group !== ALL && data.groups[group],
+    searched() && `saying “${searched()}”`,
+    state.confidence > 0 && `confidence of ${percent(data.steps[state.confidence])} or more`,
+  ].filter(Boolean);
+
+function saveCsv(names, lines) {
+  const slug = (name) => name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 40);
+  const download = `${names.map(slug).filter(Boolean).join("_")}.csv`;
   const cell = (value) =>
     typeof value === "number" ? value : `"${guard(value ?? "").replaceAll('"', '""')}"`;
   const parts = ["\ufeff", ...lines.map((line) => `${line.map(cell).join(",")}\r\n`)];
@@ -23,8 +36,8 @@ function saveCsv(download, lines) {
 
 const namesOf = (items) => items.map(({ name }) => name);
 
-// The columns of `write_csv` in tables.py.
-export function downloadTable(tallies) {
+// The columns of `write_csv` in summary_csv.py.
+export function downloadTable(name, tallies) {
   const endings = ["", "_share", "_low", "_high", "_words"], rated = data.ratingTop !== null;
   const header = [
     "aspect",
@@ -34,9 +47,11 @@ export function downloadTable(tallies) {
   header.push(
     "includes",
     "kind",
-    ...(rated ? ["rating_difference", "rating_low", "rating_high"] : []),
+    ...(rated ? ["rating_difference", "rating_low", "rating_high", "rating_on_average"] : []),
+    "topic",
+    "trend",
+    "quote",
   );
-  const costs = costsFound();
   const lines = tallies.map(({ row, counts, total }) => {
     const chosen = selectStatements({ reviews: row }), kind = kindOf(row);
     const verdicts = counts.flatMap((count, label) => {
@@ -45,34 +60,42 @@ export function downloadTable(tallies) {
       const words = namesOf(phrases.slice(0, CSV_WORDS)).join("; ");
       return [count, ...shares.map((share) => Number(share.toFixed(3))), words];
     });
-    const includes = kind === "topic" ? namesOf(usualAspects(chosen)) : data.spellings[row];
-    const cost = costs.find(([costed]) => costed === row)?.slice(2) ?? ["", "", ""];
-    const listed = includes.slice(0, CSV_INCLUDES).join("; ");
-    return [data.names[row], total, ...verdicts, listed, kind, ...(rated ? cost : [])];
+    const includes = kind === "aspect" ? data.spellings[row] : namesOf(usualAspects(chosen));
+    const side = leads[kind === "strength" ? 1 : 0], change = changeOf(row, side);
+    const [best] = bestStatements(chosen.filter((each) => statements.label[each] === side), 1);
+    return [
+      data.names[row],
+      total,
+      ...verdicts,
+      includes.slice(0, CSV_INCLUDES).join("; "),
+      kind,
+      ...(rated ? costOf(row)?.figures ?? ["", "", "", ""] : []),
+      data.topicOf[row],
+      change && `${change.trend} ${change.when}`,
+      best === undefined ? "" : wordsOf(best),
+    ];
   });
-  saveCsv("summary.csv", [header, ...lines]);
+  saveCsv([name, ...filterNames()], [header, ...lines]);
 }
 
 // A line for each review. `own` gives a review's statements that put it in the list.
-export function downloadReviews(chosen, own) {
+export function downloadReviews(names, chosen, own) {
   const joined = (review, name) => [...new Set(own(review).map(name))].filter(Boolean).join("; ");
   const named = (rows) => (review) =>
     joined(review, (each) => rows[each] && data.names[rows[each]]);
-  const quoted = (review) => {
-    const letters = [...textOf(review)];
-    return joined(review, (each) => letters.slice(...spanOf(each)).join(""));
-  };
   const columns = [
     ["row", inputRow],
-    data.periods.length && ["date", (review) => reviews.day[review] && isoDay(reviews.day[review])],
+    data.periods[0].unit &&
+    ["date", (review) => reviews.day[review] && isoDay(reviews.day[review])],
     data.by !== null && [data.by, (review) => data.groups[reviews.group[review]]],
     reviews.rating && ["rating", (review) => reviews.rating[review]],
     ["polarity", (review) => joined(review, (each) => data.labels[statements.label[each]])],
-    data.topics && ["topic", named(statements.topic)],
+    statements.point.some(Boolean) && ["point", named(statements.point)],
+    rowsOf("topic").length && ["topic", named(statements.topic)],
     ["aspect", named(statements.aspect)],
-    texts && ["statement", quoted],
-    texts && ["text", textOf],
+    ["statement", (review) => joined(review, wordsOf)],
+    ["text", textOf],
   ].filter(Boolean);
   const lines = chosen.map((review) => columns.map(([, cell]) => cell(review)));
-  saveCsv("reviews.csv", [columns.map(([name]) => name), ...lines]);
+  saveCsv(names, [columns.map(([name]) => name), ...lines]);
 }

@@ -1,53 +1,47 @@
 // The reviews behind a figure: all of them, whole, a page at a time.
 import { document } from "./browser.js";
-import { switcher } from "./controls.js";
-import { groupOf, select, selectStatements } from "./counts.js";
-import { ALL, data, reviews, statements } from "./data.js";
+import { shareChart } from "./chart.js";
+import { downloadButton, switcher } from "./controls.js";
+import { groupOf, searched, select, selectStatements } from "./counts.js";
+import { data, EVERYTHING, isSpecific, reviews, statements } from "./data.js";
+import { dayName } from "./days.js";
 import { $, fill, make } from "./dom.js";
-import { downloadReviews } from "./downloads.js";
+import { downloadReviews, filterNames } from "./downloads.js";
 import { source, wholeReview } from "./quotes.js";
 import { go, NO_LIST, state } from "./state.js";
-import { hasText, texts } from "./texts.js";
-import {
-  counted,
-  number,
-  percent,
-  periodName,
-  rowName,
-  tone,
-  verdictOn,
-  wording,
-} from "./wording.js";
+import { hasText } from "./texts.js";
+import { counted, isBroad, number, rowName, tone, verdictOn, wording } from "./wording.js";
 
 const LIST_PAGE = 20;
 // A verdict under this confidence is marked as unsure.
 const SURE = 0.7;
 const VERDICTS = { negative: "complaint", positive: "praise" };
 
-function periodsOf({ from, to }) {
-  if (from === to) return from !== null && periodName(from);
-  return [from !== null && `from ${periodName(from)}`, to !== null && `up to ${periodName(to)}`]
-    .filter(Boolean).join(" ");
+function stretch(from, to) {
+  if (from === to) return from !== null && dayName(from);
+  if (from === null) return `up to ${dayName(to)}`;
+  return to === null ? `from ${dayName(from)}` : `${dayName(from)} to ${dayName(to)}`;
 }
 
 function conditions(query) {
-  const group = groupOf(query), least = data.steps[state.confidence];
+  const { outside } = query, left = stretch(query.notFrom, query.notTo);
   return [
     query.aspect !== null && `naming “${data.names[query.aspect]}”`,
-    query.phrase !== null && `saying “${statements.phrases[query.phrase]}”`,
-    query.having && `with “${query.having}”`,
-    group !== ALL && data.groups[group],
-    query.outside !== null && `all but ${data.groups[query.outside]}`,
-    periodsOf(query),
+    query.phrase !== null && `described as “${statements.phrases[query.phrase]}”`,
+    ...filterNames(groupOf(query)),
+    outside.length === 1 && `all but ${data.groups[outside[0]]}`,
+    outside.length > 1 && `all but ${outside.length} of the ${data.groups.length}`,
+    stretch(query.from, query.to),
+    left && `apart from ${left}`,
     query.rated && "with a rating",
-    least > 0 && `confidence of ${percent(least)} or more`,
   ].filter(Boolean);
 }
 
-function listItem(review, own, query) {
+function listItem(review, own) {
   const tags = new Map();
   for (const each of own) {
-    const row = statements.topic[each] || statements.aspect[each], label = statements.label[each];
+    const point = statements.point[each], label = statements.label[each];
+    const row = isSpecific(point) ? point : statements.topic[each] || statements.aspect[each];
     const verdict = VERDICTS[tone(label)] ?? data.labels[label];
     const text = row ? `${rowName(row)}: ${verdict}` : verdict;
     const sure = tags.get(text)?.sure || data.steps[statements.level[each]] >= SURE;
@@ -55,11 +49,11 @@ function listItem(review, own, query) {
   }
   const tag = ([text, { label, sure }]) =>
     make(`span.badge.${tone(label)}`, text, !sure && " (the model is unsure)");
-  const missing = texts !== null && make("p.quiet", "This review's text did not fit in the page.");
+  const missing = make("p.quiet", "This review's text did not fit in the page.");
   return make(
     "li",
     source(review),
-    hasText(review) ? wholeReview(review, own, query.having) : missing,
+    hasText(review) ? wholeReview(review, own, searched()) : missing,
     make("p.tags", [...tags].map(tag)),
   );
 }
@@ -115,36 +109,48 @@ export function drawList() {
   };
   const onPage = new Set(shown),
     own = byReview(said.filter((s) => onPage.has(statements.review[s])));
-  const save = () => downloadReviews(chosen, byReview(said));
+  const title = verdictOn(query.reviews, query.verdict);
+  const save = () => downloadReviews([title, ...conditions(query)], chosen, byReview(said));
+  // A point has one verdict, and no row in the table to show its trend.
+  const isPoint = query.reviews !== EVERYTHING && !isBroad(query.reviews);
+  const { reviews: row, verdict, inside, outside } = query;
+  const trend = isPoint && page === 1 && inside === null && !outside.length &&
+    shareChart({ reviews: row, verdict });
   fill(
     dialog,
     make("p.on-paper", document.title),
     make(
       "div.top",
-      make("h2", { id: "list-title" }, verdictOn(query.reviews, query.verdict)),
+      make("h2", { id: "list-title" }, title),
       make("button.button.close", { key: "close", onclick: closeList }, "Close"),
       make("p.quiet", [counted(chosen.length, "review"), ...conditions(query)].join(" · ")),
       make(
         "div.tools",
-        verdictSwitcher(query),
-        make("button.button.save", { key: "save", onclick: save }, "Download"),
+        isPoint ? make("span") : verdictSwitcher(query),
+        downloadButton(save),
       ),
     ),
     make(
-      "ol.reviews",
-      { tabIndex: 0, key: "reviews", ariaLabel: "Reviews" },
-      texts === null && make("li.quiet", "This page was made without the reviews' text."),
-      shown.map((review) => listItem(review, own(review), query)),
+      "div.reviews",
+      { tabIndex: 0, key: "reviews", role: "group", ariaLabel: "Reviews" },
+      trend && make("div.on-screen", make("h5", "Share of all reviews"), trend),
+      make("ol", shown.map((review) => listItem(review, own(review)))),
     ),
     pager(page, chosen.length),
   );
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  dialog.showModal();
+  $("#list .reviews").focus();
 }
 
 export function wireList() {
   const dialog = $("#list");
   // Escape closes it too. A click that lands on the dialog itself is on its backdrop.
   dialog.onclose = () => !dialog.open && state.reviews !== null && closeList();
+  // These keys scroll whatever has the focus.
+  dialog.onkeydown = ({ key }) => {
+    if (key === "PageDown" || key === "PageUp") $("#list .reviews").focus();
+  };
   dialog.onmousedown = (event) => {
     if (event.target !== dialog) return;
     event.preventDefault();

@@ -1,69 +1,95 @@
-// The table of groups by topics. It keeps every group under the filter, to compare with.
-import { figure, rowLink, shortened, switcher } from "./controls.js";
-import { allGroups, byGroup, select, wilson } from "./counts.js";
-import { ALL, data, EVERYTHING, leads, mainKind, mainRows } from "./data.js";
+// The table of groups, with their stars and their shares of the main topics.
+import { figure, shortened, switcher } from "./controls.js";
+import { allGroups, byGroup, ranked, searched, select, standoutsFound, wilson } from "./counts.js";
+import { ALL, broadKind, data, EVERYTHING, leads, reviews, sum } from "./data.js";
 import { make, width } from "./dom.js";
 import { go, state } from "./state.js";
-import { capital, outOf, percent, tone, wording } from "./wording.js";
+import { capital, number, percent, rowName, tone, wording } from "./wording.js";
 
-const MATRIX_GROUPS = 10, MATRIX_COLUMNS = 7;
+const MATRIX_GROUPS = 6, MATRIX_COLUMNS = 5;
 
-function matrixCell(fields, count, total) {
-  if (!total) return make("td.quiet", "–");
-  const thin = total < data.limits.reviews;
+// A line is one group or several. `where` is the query for them.
+function matrixLine(name, members, where, { sizes, stars, columns, verdict }) {
+  const total = (values) => sum(members.map((group) => values[group]));
+  const size = total(sizes), rated = stars && total(stars.counts);
+  const judged = standoutsFound()
+    .find(({ group, measure }) => group === where.inside && measure === "rating");
+  const cell = ({ row, counts }) => {
+    const count = total(counts), thin = size < data.limits.reviews;
+    return make(
+      thin || !count ? "td.quiet" : "td",
+      { style: { "--heat": width(thin ? 0 : (0.5 * count) / size) } },
+      figure({ reviews: row, verdict, ...where }, make("span", percent(count, size))),
+    );
+  };
+  const mean = rated && make("span", (total(stars.sums) / rated).toFixed(1));
+  const mark = judged && make(`b.ink.${tone(judged.side)}`, mean, judged.side ? " ▲" : " ▼");
   return make(
-    thin ? "td.quiet" : "td",
-    { style: { "--heat": width(thin ? 0 : (0.55 * count) / total) } },
-    figure(fields, make("span", percent(count, total)), " ", make("small", outOf(count, total))),
+    members.length === 1 && where.inside >= 0 ? "tr" : "tr.others",
+    make("th", { scope: "row" }, name),
+    make("td", figure(where, make("span", number(size)))),
+    Boolean(stars) && make("td", rated ? figure({ ...where, rated: true }, mark ?? mean) : "–"),
+    columns.map(cell),
   );
+}
+
+// The lowest rated first, or those with most of the verdict. A few reviews must not head the list.
+function groupOrder({ sizes, stars, columns, verdict }) {
+  const usual = stars && sum(stars.sums) / sum(stars.counts), prior = data.limits.reviews;
+  const rating = (group) => (stars.sums[group] + prior * usual) / (stars.counts[group] + prior);
+  const share = (group) => wilson(columns[0].counts[group], sizes[group])[0];
+  const byStars = (group) => (verdict === leads[0] ? -1 : 1) * rating(group);
+  const score = searched() ? (group) => sizes[group] : usual ? byStars : share;
+  return allGroups.filter((group) => sizes[group]).sort((a, b) => score(b) - score(a));
 }
 
 export function matrix() {
   const verdict = leads.includes(state.compare) ? state.compare : leads[0];
-  const specific = mainRows.slice(0, MATRIX_COLUMNS + 1).filter((row) => row !== data.general);
-  const columns = [EVERYTHING, ...specific.slice(0, MATRIX_COLUMNS)].map((row) => ({
-    row,
-    counts: byGroup(select({ reviews: row, verdict, inside: ALL })),
-    totals: byGroup(select({ reviews: row, inside: ALL })),
-  }));
-  // By the interval's lower end: a group of three reviews must not head the list.
-  const surely = (group) => wilson(columns[0].counts[group], columns[0].totals[group])[0];
-  const order = allGroups.toSorted((a, b) =>
-    (b === state.group) - (a === state.group) || surely(b) - surely(a)
-  );
-  const [shown, cut] = shortened("groups", order, MATRIX_GROUPS);
+  const everyone = select({ inside: ALL }), chosen = state.group;
+  const rows = ranked(broadKind, verdict).slice(0, MATRIX_COLUMNS).map(({ row }) => row);
+  const figures = {
+    verdict,
+    sizes: byGroup(everyone).counts,
+    stars: reviews.rating && byGroup(everyone, reviews.rating),
+    columns: [EVERYTHING, ...rows].map((row) => (
+      { row, counts: byGroup(select({ reviews: row, verdict, inside: ALL })).counts }
+    )),
+  };
+  const order = groupOrder(figures).sort((a, b) => (b === chosen) - (a === chosen));
+  const [shown, cut] = shortened("groups", order, chosen === ALL ? MATRIX_GROUPS : 1, "groups");
   const lines = shown.map((group) => {
-    const chosen = group === state.group;
     const name = make("button.link", {
       key: `group ${group}`,
       title: "Filter the page by this",
-      ariaPressed: String(chosen),
-      onclick: () => go({ group: chosen ? ALL : group }),
+      ariaPressed: String(group === chosen),
+      onclick: () => go({ group: group === chosen ? ALL : group, at: "groups" }),
     }, data.groups[group]);
-    const cells = columns.map(({ row, counts, totals }) =>
-      matrixCell({ reviews: row, verdict, inside: group }, counts[group], totals[group])
-    );
-    return make(chosen ? "tr.chosen" : "tr", make("th", { scope: "row" }, name), cells);
+    return matrixLine(name, [group], { inside: group }, figures);
   });
-  const heads = columns.map(({ row }) =>
-    make("th", row === EVERYTHING ? "Anything" : rowLink(row))
+  const apart = chosen === ALL ? shown : [chosen];
+  const others = order.filter((group) => !apart.includes(group));
+  const rest = others.length
+    ? matrixLine("All others", others, { outside: apart }, figures)
+    : matrixLine("All together", order, { inside: ALL }, figures);
+  lines.splice(apart.length, 0, rest);
+  const heads = [capital(data.by), "Reviews", figures.stars && "Rating", wording(verdict).noun];
+  const head = make(
+    "tr",
+    [...heads.filter(Boolean), ...rows.map(rowName)].map((t) => make("th", t)),
   );
-  const head = make("thead", make("tr", make("th", capital(data.by)), heads));
-  const sides = leads.map((label, i) => [wording(label).noun, { compare: i ? label : null }]);
+  const sides = leads
+    .map((label, i) => [wording(label).noun, { compare: i ? label : null, at: "groups" }]);
   return make(
     "div.part.matrix",
     make(
       "div.tools",
-      make("h3", `${wording(verdict).noun}, side by side`),
+      make("h3", `The share of reviews that ${wording(verdict).have}, in all and by ${broadKind}`),
       switcher("Verdict", sides),
     ),
-    make("div.card.scroll", make(`table.${tone(verdict)}`, head, make("tbody", lines))),
-    cut,
     make(
-      "p.quiet.small",
-      `Of the reviews that mention each ${mainKind}, the share that ${wording(verdict).have}. `,
-      `The first column is of all reviews, and the others are the most mentioned ${mainKind}s. `,
-      `Cells with under ${data.limits.reviews} reviews are not coloured.`,
+      "div.card.scroll",
+      make(`table.${tone(verdict)}`, make("thead", head), make("tbody", lines)),
     ),
+    cut,
   );
 }

@@ -1,7 +1,5 @@
 // The phrases and aspects that statements use most.
-import { inGroup } from "./counts.js";
 import { data, statements } from "./data.js";
-import { state } from "./state.js";
 
 // Gives a function that lists each key of some statements with its number of reviews.
 // A statement's keys are those from `first(it)` up to `first(it + 1)`.
@@ -35,21 +33,3 @@ const aspectCounts = keyCounter(data.names, statements.aspect, (each) => each);
 export const usualPhrases = (chosen) => phraseCounts(chosen).sort(commonestFirst);
 export const usualAspects = (chosen) =>
   aspectCounts(chosen).filter(({ key }) => key).sort(commonestFirst);
-
-// How often each phrase is used under the filters.
-export function phraseUses() {
-  const uses = new Int32Array(statements.phrases.length), { group, confidence } = state;
-  const { level, review, phrase, firstPhrase } = statements;
-  for (let each = 0; each < level.length; each++) {
-    if (level[each] < confidence || !inGroup(review[each], group)) continue;
-    for (let at = firstPhrase[each]; at < firstPhrase[each + 1]; at++) uses[phrase[at]]++;
-  }
-  return uses;
-}
-
-// The same as in rows.py.
-export function tellingPhrases(chosen, uses, least) {
-  const score = ({ key, count }) => count * (count / uses[key]) ** 3;
-  return phraseCounts(chosen).filter(({ count }) => count >= least)
-    .sort((a, b) => score(b) - score(a) || commonestFirst(a, b));
-}

@@ -1,13 +1,13 @@
 // A review with its statements marked: whole, or as a short quote.
-import { selectStatements } from "./counts.js";
 import { data, inputRow, reviews, statements } from "./data.js";
+import { dayName } from "./days.js";
 import { make } from "./dom.js";
 import { foundSpans } from "./search.js";
-import { aspectSpanOf, hasText, questionsOf, spanOf, textOf, texts } from "./texts.js";
-import { capital, dayName, number, tone } from "./wording.js";
+import { aspectSpanOf, hasText, questionsOf, spanOf, textOf } from "./texts.js";
+import { capital, number, tone } from "./wording.js";
 
-// In characters: the longest quote, and the length of statement that makes the best one.
-const QUOTE = 190, TELLING = [35, 130];
+// The longest quote, in characters.
+const QUOTE = 160;
 
 export function source(review) {
   const day = reviews.day[review], rating = reviews.rating?.[review] ?? null;
@@ -65,38 +65,49 @@ function excerpt(review, letters, [start, end]) {
   return { span: [from, to], before: from > first && "… ", after: to < last && " …" };
 }
 
-function quote(review, own, query, around) {
+export function searchQuote(review, query) {
   const letters = [...textOf(review)];
-  const { span, before, after } = excerpt(review, letters, around);
+  const { span, before, after } = excerpt(review, letters, foundSpans(review, query)[0] ?? [0, 0]);
   return make(
-    `blockquote.${own.length ? tone(statements.label[own[0]]) : "neutral"}`,
-    make("p", { dir: "auto" }, before, marked(review, own, query, letters, span), after),
+    "blockquote.neutral",
+    make("p", { dir: "auto" }, before, marked(review, [], query, letters, span), after),
     source(review),
   );
 }
 
-export const searchQuote = (review, query) =>
-  quote(review, [], query, foundSpans(review, query)[0] ?? [0, 0]);
-
-// Quotes of confident, telling and recent statements, from different groups where there are any.
-export function bestQuotes(fields, count, chosen = selectStatements(fields)) {
-  const best = new Map();
-  for (const each of texts ? chosen : []) {
-    const review = statements.review[each], length = texts.length[each];
-    if (!hasText(review)) continue;
-    const telling = length >= TELLING[0] && length <= TELLING[1];
-    const worded = statements.phraseCount[each] > 0;
-    const merit = 2 * statements.level[each] + 3 * telling + 2 * worded;
-    const score = 1e5 * merit + (reviews.day[review] ?? 0);
-    const rivals = best.get(reviews.group[review]) ?? [];
-    if (rivals.length === count && score <= rivals.at(-1).score) continue;
-    if (rivals.some((rival) => rival.review === review)) continue;
-    rivals.push({ each, review, score });
-    best.set(reviews.group[review], rivals.sort((a, b) => b.score - a.score).slice(0, count));
+// The statements with most merit, as quotes.py scored it, and then the latest. Each review gives one.
+export function bestStatements(chosen, count) {
+  const score = (each) =>
+    1e5 * statements.merit[each] + (reviews.day[statements.review[each]] ?? 0);
+  let best = [];
+  for (const each of chosen) {
+    const review = statements.review[each];
+    if (!hasText(review) || (best.length === count && score(each) <= score(best.at(-1)))) continue;
+    const rival = best.find((other) => statements.review[other] === review);
+    if (rival !== undefined && score(rival) >= score(each)) continue;
+    best = [...best.filter((other) => other !== rival), each];
+    best = best.sort((a, b) => score(b) - score(a)).slice(0, count);
   }
-  return [...best.values()]
-    .flatMap((rivals) => rivals.map((rival, turn) => ({ ...rival, turn })))
-    .sort((a, b) => a.turn - b.turn || b.score - a.score)
-    .slice(0, count)
-    .map(({ each, review }) => quote(review, [each], "", spanOf(each)));
+  return best;
 }
+
+export const wordsOf = (statement) =>
+  [...textOf(statements.review[statement])].slice(...spanOf(statement)).join("");
+
+// The statement alone, since the words around a complaint may be praise.
+export function shortQuote(statement) {
+  const letters = [...wordsOf(statement)];
+  const start = letters.slice(0, QUOTE).join("");
+  return make(
+    "q",
+    { dir: "auto" },
+    letters.length > QUOTE ? start.replace(/\s+\S*$/, " …") : start,
+  );
+}
+
+export const sourcedQuote = (statement) =>
+  make(
+    `blockquote.${tone(statements.label[statement])}`,
+    make("p", shortQuote(statement)),
+    source(statements.review[statement]),
+  );

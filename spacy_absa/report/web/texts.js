@@ -20,7 +20,7 @@ async function loadTexts() {
   return { ...details, first, codes };
 }
 
-// Null in a page without the reviews' text.
+// Null if none of the text fitted in the page.
 export const texts = await loadTexts();
 
 export const hasText = (review) => texts !== null && texts.lengths[review] > 0;

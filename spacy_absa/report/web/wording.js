@@ -1,25 +1,25 @@
 // Names and numbers as a reader sees them.
 import { wilson } from "./counts.js";
-import { data, EVERYTHING, kindOf } from "./data.js";
+import { broadKind, data, EVERYTHING, kindOf } from "./data.js";
 
 const NUMBERS = new Intl.NumberFormat("en");
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const LABELS = new Map([
   ["negative", { noun: "Complaints", about: "Complaints about", have: "have a complaint" }],
   ["positive", { noun: "Praise", about: "Praise for", have: "have praise" }],
   ["neutral", { noun: "Neutral", about: "Neutral remarks on", have: "have a neutral remark" }],
 ]);
 
-// For findings, which do not cover the rarest rows.
-export const testedRows = data.names.length > data.limits.tested + 1 &&
-  ` The ${data.limits.tested} main ${data.topics ? "topics and aspects" : "aspects"} are tested.`;
-
 export const number = (value) => NUMBERS.format(value);
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const outOf = (count, total) => `${number(count)} of ${number(total)}`;
 export const capital = (text) =>
   /^.\p{Lu}/u.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
-export const signed = (value) => value.toFixed(2).replace(/^(?=\d)/, "+").replace("-", "−");
+export const signed = (value, digits = 1) =>
+  value.toFixed(digits).replace(/^(?=\d)/, "+").replace("-", "−");
+
+// Small enough that two decimals would make ties.
+export const fine = (value) => Math.abs(value).toFixed(Math.abs(value) < 0.1 ? 3 : 2);
+export const STARS = data.ratingTop === 5 ? "stars" : "points";
 
 // Only none is 0%, and only all is 100%.
 export function percent(count, total = 1) {
@@ -33,15 +33,6 @@ export function interval(count, total) {
   return `${low}–${high}%`;
 }
 
-const toDate = (day) => new Date(day * 86_400_000);
-export const isoDay = (day) => toDate(day).toISOString().slice(0, 10);
-export function dayName(day) {
-  const date = toDate(day);
-  return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}`;
-}
-export const periodName = (period) =>
-  `${data.unit === "week" ? "the week of " : ""}${data.periods[period]}`;
-
 export function wording(label) {
   const name = data.labels[label];
   return LABELS.get(name) ?? { noun: capital(name), about: `“${name}” for`, have: `say “${name}”` };
@@ -52,12 +43,12 @@ export const tone = (label) =>
   LABELS.has(data.labels[label]) ? data.labels[label] : `other-${label % 4}`;
 
 export const rowName = (row) => capital(data.names[row]);
-// Within a sentence. Among topics, an aspect is the reviewers' own word, so it is in quotes.
-export const subject = (row) =>
-  data.topics && kindOf(row) === "aspect" ? `“${data.names[row]}”` : data.names[row];
+export const isBroad = (row) => ["topic", "aspect"].includes(kindOf(row));
 
-// Such as "Complaints about Waiting".
+// Such as "Complaints about Waiting". Among topics, an aspect is a reviewer's word, so it is quoted.
 export function verdictOn(row, label) {
   if (row === EVERYTHING) return label === null ? "All reviews" : wording(label).noun;
-  return `${label === null ? "Mentions of" : wording(label).about} ${subject(row)}`;
+  if (!isBroad(row)) return rowName(row);
+  const name = kindOf(row) === broadKind ? data.names[row] : `“${data.names[row]}”`;
+  return `${label === null ? "Mentions of" : wording(label).about} ${name}`;
 }

@@ -1,52 +1,59 @@
 import pytest
-from report_samples import numbered, result, said
+from report_samples import overview_of, result, said, summary_of
 
 from spacy_absa.findings.by_column import read_groups
-from spacy_absa.findings.scope import Options
-from spacy_absa.findings.subjects import ranked
-from spacy_absa.findings.summary import summarise
 from spacy_absa.findings.wording import as_words
-from spacy_absa.report import top_text
 from spacy_absa.text.spellings import spelling_keys
 
 
-def summary_of(results, **options):
-    return summarise(numbered(results), Options(**options))
-
-
 def complaints(results, **options):
-    return [row.name for row in ranked(summary_of(results, **options).main, "negative")]
+    return [line.subject.name for line in overview_of(results, **options).rankings()[0].lines]
 
 
-def about(topic, polarity, reviews):
-    return [result(said("Words", polarity, topic))] * reviews
+def about(topic, polarity, reviews, words="Words"):
+    return [result(said(words, polarity, topic))] * reviews
 
 
-def test_three_mentions_do_not_outrank_three_hundred():
-    results = about("Lift", "-", 3) + about("Bed", "-", 120) + about("Bed", "+", 180)
-    assert complaints(results) == ["Bed", "Lift"]
-
-
-def test_a_much_loved_topic_does_not_lead_the_complaints():
-    results = about("Food", "+", 270) + about("Food", "-", 30) + about("Noise", "-", 25)
-    assert complaints(results) == ["Noise", "Food"]
+def test_the_order_is_by_reviews_and_one_review_is_not_ranked():
+    results = about("Lift", "-", 3) + about("Bed", "-", 12) + about("Bed", "+", 180)
+    assert complaints(results + about("Tea", "-", 1)) == ["Bed", "Lift"]
 
 
 def test_verdicts_on_the_whole_and_on_no_topic_do_not_lead():
     results = about("Overall", "-", 50) + about(None, "-", 40) + about("Noise", "-", 5)
-    assert complaints(results) == ["Noise", "Overall"]
-    assert summary_of(results).everything.counts["negative"] == 95
+    assert complaints(results) == ["Noise"]
+    assert "Too few reviews" in overview_of(results).rankings()[0].remark
 
 
-def test_the_summary_gives_the_phrases_that_set_a_topic_apart():
-    sizes = {("bad", "Food"): 20, ("bad", "Staff"): 20, ("bland", "Food"): 10, ("meh", "Food"): 1}
-    results = [result(said(f"{{{w}}}", "-", t)) for (w, t), n in sizes.items() for _ in range(n)]
-    assert top_text(numbered(results)).splitlines()[3].endswith(" bland, bad")
+def test_problems_lead_across_topics_with_requests_apart():
+    results = about("Bugs", "-", 3, "It crashes") + about(None, "-", 2, "More crashes")
+    results += about("Rooms", "-", 9, "Add a sauna") + about("Food", "-", 30)
+    results += about("Staff", "+", 4, "So kind")
+    rankings = overview_of(results).rankings()
+    assert [(r.heading, r.lines[0].subject.name, r.lines[0].reviews) for r in rankings] == [
+        ("What to fix first", "crashes on launch", 5),
+        ("Requests", "add a sauna", 9),
+        ("What people like", "kind staff", 4),
+    ]
+    assert rankings[0].lines[0].subject.topic == "Bugs"
+    assert complaints(results, ignore="Crashes on launch") == ["Food", "Rooms"]
+
+
+def test_a_complaint_is_not_quoted_by_words_that_may_be_praise():
+    mixed = result(said("Lovely [game], though it crashes now and then", "-"), stars=2)
+    mixed["statements"].append(mixed["statements"][0] | {"polarity": "positive"})
+    results = [
+        mixed,
+        result(said("It never crashes, not even on my old phone", "-", None, 0.6), stars=2),
+        result(said("No crashes at all since the last update", "-"), stars=5),
+        result("Lovely.", said("It crashes whenever I start it up", "-"), "Superb art.", stars=1),
+    ]
+    assert overview_of(results).rankings()[0].lines[0].quote == "It crashes whenever I start it up"
 
 
 def test_a_review_counts_once_for_each_verdict():
     sides = [("[Price]", "-"), ("[prices]", "-"), ("[price]", "+"), ("A rip-off", "-")]
-    _, topic, aspect = summary_of([result(*(said(*each, "Value") for each in sides))]).rows
+    _, topic, aspect = summary_of([result(*(said(*each, "Value") for each in sides))]).subjects
     assert (topic.name, topic.includes, aspect.name) == ("Value", ["price"], "price")
     for row in (topic, aspect):
         assert (row.total, row.counts) == (1, {"negative": 1, "positive": 1})
@@ -68,11 +75,14 @@ def test_ignoring_and_least_confidence():
         result(said("[tea]", "-", "Food"), said("[noise]", "-", "Noise")),
     ]
     summary = summary_of(results, ignore=["room", "FOOD", "pool"], min_confidence=0.8)
-    assert [row.name for row in summary.rows[1:]] == ["Noise", "noise"]
-    assert summary.notes == [
-        "The counts leave out 2 statements about 'room', 'FOOD'.",
-        "Nothing was left out for 'pool': no topic or aspect is so named.",
+    assert [row.name for row in summary.subjects[1:]] == ["Noise", "noise"]
+    assert summary.remarks.notes == [
+        "The counts leave out 2 statements, by choice.",
         "The counts leave out 1 statement with a confidence under 80%.",
+    ]
+    assert summary.remarks.asides == [
+        "Ignored 'room', 'FOOD'.",
+        "Nothing was left out for 'pool': nothing here is so named.",
     ]
 
 
@@ -80,8 +90,8 @@ def test_texts_that_the_model_could_not_read_are_left_out():
     english, german = about("Bed", "+", 1)[0], about("Tea", "-", 1)[0] | {"language": "de"}
     summary = summary_of([english, german, german])
     assert (len(summary.reviews), [row.name for row in summary.topics]) == (1, ["Bed"])
-    assert "leave out 2 texts not in English (de 2)" in summary.warnings[0]
-    assert complaints([english, german | {"multilingual": True}]) == ["Tea"]
+    assert "leave out 2 texts not in English (de 2)" in summary.remarks.warnings[0]
+    assert complaints([english, *[german | {"multilingual": True}] * 2]) == ["Tea"]
     with pytest.raises(ValueError, match="None of these reviews is in English"):
         summary_of([german])
 
@@ -103,16 +113,19 @@ def test_what_is_left_out_is_said():
     columns = [("2025-01-01", 4), ("2025-02-01", ""), ("soon", "Like"), ("2025-03-01", 2)]
     results = [result(said("Words", "+", "Bed"), Date=day, Rating=stars) for day, stars in columns]
     summary = summary_of([*results, result(" ") | {"warning": "line 5: too many cells"}])
-    assert summary.warnings == [
+    assert summary.remarks.warnings == [
         "Trends leave out 1 review with no readable date, such as 'soon'.",
-        "The figures on ratings leave out 2 reviews: 1 blank and 1 unreadable, such as 'Like'.",
+        "The figures on ratings leave out 2 reviews: 1 not rated and 1 unreadable, such as 'Like'.",
     ]
-    assert "1 row with no text" in summary.notes[2] and "1 broken row" in summary.notes[3]
+    assert (
+        "1 row with no text" in summary.remarks.notes[2]
+        and "1 broken row" in summary.remarks.notes[3]
+    )
 
 
 def test_a_column_with_a_usual_name_must_hold_dates_or_ratings():
     summary = summary_of([result("Hi", time="12 minutes", score=score) for score in (40, 97)])
-    assert (summary.periods.labels, summary.ratings) == ([], None)
+    assert (summary.periods[-1].labels, summary.ratings) == ([], None)
 
 
 def test_groups_merge_case_and_gather_the_smallest():
@@ -120,7 +133,7 @@ def test_groups_merge_case_and_gather_the_smallest():
     assert groups.names == ["5", "Shop 2", "Shop 10", "(blank)"]
     assert groups.of_review.tolist() == [2, 2, 2, 1, 3, 3, 0, 0]
     many = read_groups(range(130))
-    assert (many.names[-1], (many.of_review == 100).sum()) == ("(all others)", 30)
+    assert (many.names[-1], (many.of_review == 100).sum()) == ("(smaller groups)", 30)
     assert len(set(read_groups(["x" * 300 + end for end in "ab"]).names)) == 2
 
 

@@ -1,5 +1,6 @@
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
 from spacy_absa.findings.dates import read_dates
@@ -19,6 +20,7 @@ YEAR = [date(2024, 1, 1) + timedelta(number) for number in range(0, 366, 5)]
         *["20240325", 20240325, 45376, "45376.5", 1711360000, "1711360000000", 1711360000.0],
         *["25 mars 2024", "25. März 2024", "25 de marzo de 2024", "25 maart 2024", "25 Mart 2024"],
         *["25 марта 2024 г.", "2024. március 25.", "2024年3月25日", "2024년 3월 25일"],
+        "03 25, 2024",
         "Rezension aus Deutschland vom 25. März 2024",
     ],
 )
@@ -46,7 +48,6 @@ def test_a_foreign_word_is_not_taken_for_an_english_month():
 
 
 def test_the_column_settles_a_month_that_two_languages_share():
-    assert read_dates(["5 listopada 2024"]).days == [None]
     assert read_dates(["5 listopada 2024", "1 stycznia 2024"]).days[0] == date(2024, 11, 5)
     assert read_dates(["5 listopada 2024", "1 siječnja 2024"]).days[0] == date(2024, 10, 5)
 
@@ -62,6 +63,11 @@ def test_the_column_settles_a_month_that_two_languages_share():
 def test_what_is_no_date_is_not_guessed(value):
     dates = read_dates([value, None, " ", float("nan")])
     assert (dates.days, dates.unread) == ([None] * 4, [value])
+
+
+def test_a_month_in_figures_stands_first_before_a_comma():
+    dates = read_dates(["09 4, 2015", "11 2, 2015"])
+    assert (dates.days, dates.doubt) == ([date(2015, 9, 4), date(2015, 11, 2)], None)
 
 
 def test_order_of_day_and_month():
@@ -93,7 +99,8 @@ def test_a_short_year_that_could_stand_at_either_end_is_not_guessed_silently():
 
 def test_a_stray_date_does_not_flatten_the_chart():
     days = [date(2025, 1, 1) + timedelta(number) for number in range(365)]
-    periods = cut_periods([*days, date(1999, 1, 1), None])
+    ordinals = np.array([day.toordinal() for day in (*days, date(1999, 1, 1))])
+    periods = cut_periods(ordinals)
     assert (periods.unit, len(periods.labels)) == ("month", 12)
     assert periods.labels[0] == "Jan 2025 and earlier"
-    assert periods.of_review[-3:].tolist() == [11, 0, 12]
+    assert periods.of(ordinals[-2:]).tolist() == [11, 0]
