@@ -44,7 +44,7 @@ def train_multilingual() -> None:
         module.load_state_dict(state, strict=False)
     singles = rng.sample(written_statements(), 2500) + made_up(500, rng)
     singles += alone(lessons.aspects_alone({"written": 1500, "joins": 500}, rng))
-    english = lessons.with_strangers(whole_reviews("statements"), rng)
+    english = lessons.with_strangers(whole_reviews("statements")[::2], rng)
     english = meanings().added_to(english + lessons.spliced(singles, rng))
     rng.shuffle(english)
     passes = [english[i::PASSES] + lessons.spliced(alone(others), rng) for i in range(PASSES)]

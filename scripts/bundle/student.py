@@ -82,10 +82,11 @@ def warm_up() -> None:
     nlp.add_pipe("aspect_sentiment").model.from_bytes(earlier_weights("model.msgpack"))  # type: ignore[attr-defined]
     with_marks(nlp)
     reviews = lessons.with_strangers(whole_reviews("statements") + whole_reviews("letters"), rng)
-    aspects = lessons.aspects_alone({"written": 5000, "joins": 1500, "mams": 1500}, rng)
-    singles = _with_slips(single_sentences() + aspects, rng)
-    singles += written_statements() + made_up(2000, rng)
-    _fit(nlp, "warm", [reviews + lessons.spliced(singles, rng)], _phrases(1, rng), 1, 0.3)
+    # The earlier weights have learned the single sentences, all but their gists.
+    singles = [text for text in single_sentences() if any(a.gist for a in text.statements)]
+    singles += lessons.aspects_alone({"written": 3000, "joins": 1000, "mams": 1000}, rng)
+    others = _with_slips(singles, rng) + written_statements() + made_up(1500, rng)
+    _fit(nlp, "warm", [reviews + lessons.spliced(others, rng)], _phrases(1, rng), 1, 0.3)
 
 
 def train_student() -> None:

@@ -9,7 +9,7 @@ from .labelled import Lesson, alone, single_sentences, whole_reviews, written_st
 
 TEACHER = Adapter("accurate", "FacebookAI/roberta-large", "en", 16, frozen_layers=12, rate=7e-4)
 PIECES_PER_STEP = 600
-LETTERED_REVIEWS = 1500
+LETTERED_REVIEWS = 400
 
 
 def _sentences() -> list[Lesson]:
@@ -21,10 +21,10 @@ def _sentences() -> list[Lesson]:
 
 def _reviews() -> list[Lesson]:
     rng = random.Random(1)
-    reviews = whole_reviews("statements") + rng.sample(whole_reviews("letters"), LETTERED_REVIEWS)
-    others = alone(lessons.aspects_alone({"written": 2200, "joins": 700, "mams": 500}, rng))
-    others += written_statements()
-    others += lessons.under_headings(single_sentences(), 800, rng)
+    reviews = whole_reviews("statements") + whole_reviews("letters")[:LETTERED_REVIEWS]
+    others = alone(lessons.aspects_alone({"written": 1800, "joins": 600, "mams": 400}, rng))
+    others += [each for each in written_statements() if each.asked or rng.random() < 0.6]
+    others += lessons.under_headings(single_sentences(), 500, rng)
     return lessons.with_strangers(reviews, rng) + lessons.spliced(others, rng)
 
 
