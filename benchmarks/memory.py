@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,11 +29,12 @@ def write_reviews(source: Path, count: int, path: Path) -> None:
             writer.writerow([f"{review.text} ref{number}", *others])
 
 
-def measure(reviews: Path, output: Path) -> tuple[float, float]:
-    """Peak resident megabytes and seconds of one run."""
-    command = [sys.executable, "-m", "spacy_absa", "analyze", str(reviews), "-o", str(output)]
+def measure(arguments: Sequence[str | Path], checkout: Path | None = None) -> tuple[float, float]:
+    """Peak resident megabytes and seconds of `analyze`, as it is here or in another checkout."""
+    command = [sys.executable, "-m", "spacy_absa", "analyze", *arguments]
     start = time.perf_counter()
-    with subprocess.Popen([*command, "--text-column", "text"]) as process:
+    # With -m, Python imports from the working folder first.
+    with subprocess.Popen(command, cwd=checkout) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("The run failed.")
@@ -52,7 +54,8 @@ def main(
         for count in (small, large):
             path = Path(folder) / "reviews.csv"
             write_reviews(reviews, count, path)
-            peak, seconds = measure(path, Path(folder) / f"results{suffix}")
+            output = Path(folder) / f"results{suffix}"
+            peak, seconds = measure([path, "-o", output, "--text-column", "text"])
             print(f"{count:>9,} reviews  {peak:6,.0f} MB  {seconds:6,.0f} s", flush=True)
             peaks.append(peak)
     growth = peaks[1] / peaks[0] - 1

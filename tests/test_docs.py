@@ -1,12 +1,13 @@
 """Every example in the docs works, and every link leads somewhere."""
 
+import csv
 import json
 import re
 import shlex
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import ANY, patch
 
 import openpyxl
 import pytest
@@ -58,6 +59,12 @@ def spacy_absa(tmp_path_factory, tiny_bert):
         for row in REVIEWS:
             book.active.append(row)
         book.save("reviews.xlsx")
+        header, *rows = csv.reader(
+            (ROOT / "assets/sample-reviews.csv").read_text("utf-8").splitlines(True)
+        )
+        for name, week in (("week1.csv", rows[:40]), ("week2.csv", rows[30:50])):
+            with open(name, "w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([header, *week])
         for name in ("labels.csv", "test.csv", "opiniones.csv"):
             Path(name).write_text(LABELS)
         yield run
@@ -99,7 +106,7 @@ def test_examples(page, spacy_absa, capsys):
             case "json", "analyze.md":
                 shown = json.loads(code, parse_float=lambda n: pytest.approx(float(n), abs=0.05))
                 first = spacy_absa("analyze", "reviews.csv").stdout.splitlines()[0]
-                assert json.loads(first) == shown
+                assert json.loads(first) | {"judged_by": ANY} == shown and "weights=" in first
             case "text", "topics.md":
                 assert len(parse_topics(code, page.name)) == len(code.splitlines())
             case "text", "data.md":

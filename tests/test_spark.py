@@ -94,6 +94,17 @@ def test_statements_have_own_topics_only_where_they_were_asked_for(spark, bundle
     assert_same_as_one_process(add_statements(frame).collect(), bundled, texts, "statements")
 
 
+def test_a_review_has_an_overall_polarity_unless_it_is_in_another_language(spark):
+    texts = ["The bed was awful.", "Het eten was koud en de bediening was erg onvriendelijk."]
+    result = add_statements(to_frame(spark, texts, 1))
+    assert result.columns == ["id", "text", "statements", "overall"]
+    assert result._jdf.queryExecution().executedPlan().toString().count("ArrowEvalPython") == 1
+    english, dutch = result.collect()
+    assert (english.overall, english.statements[0].request) == ("negative", False)
+    assert (dutch.overall, dutch.statements) == (None, [])
+    assert add_statements(result, output_column="again").columns[-2:] == ["again", "again_overall"]
+
+
 def test_a_worker_loads_the_model_once(spark):
     @F.arrow_udf("array<long>")
     def cache_use(ids: pa.Array) -> pa.Array:

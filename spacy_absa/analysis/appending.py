@@ -120,7 +120,7 @@ def plan_addition(
     _check_can_add(path, kinds, judged_by)
     incoming = [Entry.of(answers, len(saved) + 1) for answers in by_review(export)]
     addition = Addition(path, earlier, stamp, id_column or saved_id_column(kinds), saved)
-    matched = match(saved + incoming, addition.id_column)
+    matched = match(saved + incoming, addition.id_column, start=len(saved))
 
     # The export's reviews in its order, each as its last row and its last copy in the results.
     pairs = {}

@@ -122,12 +122,11 @@ def _record_of(
 
 
 def _statement(cells: dict[str, Any], record: Record) -> Statement | None:
-    aspect_cell, words_cell, topic, polarity = (
-        as_text(cells.get(name)).strip() for name in ("aspect", "statement", "topic", "polarity")
-    )
+    topic, polarity = (as_text(cells.get(name)).strip() for name in ("topic", "polarity"))
     if not polarity:
         # Where the model had a verdict, clearing it removes it.
-        if (aspect_cell or words_cell or topic) and is_blank(cells.get("confidence", 1)):
+        says_something = topic or not is_blank(cells.get("aspect") or cells.get("statement"))
+        if says_something and is_blank(cells.get("confidence", 1)):
             raise ValueError("'polarity' is empty. Write positive, negative or neutral.")
         return None
     polarity, text = _polarity(polarity, record), record["text"]
@@ -136,7 +135,7 @@ def _statement(cells: dict[str, Any], record: Record) -> Statement | None:
     confidence = number_in(cells, "confidence")
     if confidence is not None and not 0 <= confidence <= 1:
         raise ValueError(f"'confidence' must be from 0 to 1, and is {confidence}.")
-    aspect, words = _aspect_and_words(aspect_cell, words_cell, number_in(cells, "start"), record)
+    aspect, words = _aspect_and_words(cells, record)
     opinions = (_find(each, text) for each in as_text(cells.get("opinions")).split("; "))
     return {
         **words,
@@ -160,17 +159,17 @@ def _polarity(cell: str, record: Record) -> str:
     return polarity
 
 
-def _aspect_and_words(
-    aspect_cell: str, words_cell: str, start: float | None, record: Record
-) -> tuple[Words | None, Words]:
+def _aspect_and_words(cells: dict[str, Any], record: Record) -> tuple[Words | None, Words]:
     """Offsets are only a hint, since people change words and leave the numbers."""
-    text = record["text"]
-    aspects, places = _find(aspect_cell, text), _find(words_cell, text)
-    for name, cell, found in (("aspect", aspect_cell, aspects), ("statement", words_cell, places)):
-        if cell and not found:
-            raise ValueError(f"'{name}' is {cell[:40]!r}, which is not in the review's text.")
+    text, start = record["text"], number_in(cells, "start")
+    aspects, places = (_find(as_text(cells.get(name)), text) for name in ("aspect", "statement"))
+    for name, found in (("aspect", aspects), ("statement", places)):
+        if not found and (cell := as_text(cells.get(name)).strip()):
+            raise ValueError(f"{name!r} is {cell[:40]!r}, which is not in the review's text.")
     if not aspects:
         # The same words may be said twice.
+        sentences = _find(as_text(cells.get("sentence")), text) if len(places) > 1 else []
+        places.sort(key=lambda place: not _around(place, sentences))
         taken = {each["start"] for each in record["statements"] if not each["aspect"]}
         free = [place for place in places if place["start"] not in taken]
         return None, (free or places or [_words(text, 0, len(text))])[0]

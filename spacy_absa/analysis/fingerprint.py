@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..text.english import LANGUAGE
 from ..text.topics import Topics
-from .schema import POLARITIES
+from .schema import POLARITIES, Record
 
 DEFAULT = "default"
 MULTILINGUAL = "multilingual"
@@ -25,7 +25,7 @@ def signature(model: str, threshold: float | None, topics: Topics | None) -> str
         "model": Path(model).absolute().name.replace("; ", " "),
         "weights": model_digest(model)[:_DIGITS],
         "threshold": threshold and f"{threshold:g}",
-        "topics": topics and topics_digest(topics),
+        "topics": topics and _topics_digest(topics),
         "labels": "|".join(labels) if set(labels := _labels(model)) - set(POLARITIES) else None,
     }
     return "; ".join(f"{key}={value}" for key, value in parts.items() if value)
@@ -41,7 +41,13 @@ def same_judge(one: str, other: str) -> bool:
     return parse_signature(one) | {"model": ""} == parse_signature(other) | {"model": ""}
 
 
-def topics_digest(topics: Topics) -> str:
+def has_topics(record: Record, topics: Topics) -> bool:
+    """Whether `record` was judged under these very `topics`. Its own may be corrected since."""
+    saved = parse_signature(record.get("judged_by", "")).get("topics")
+    return saved is not None and saved == _topics_digest(topics)
+
+
+def _topics_digest(topics: Topics) -> str:
     return hashlib.sha256(json.dumps(topics, sort_keys=True).encode()).hexdigest()[:_DIGITS]
 
 

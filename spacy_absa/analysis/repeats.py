@@ -85,18 +85,23 @@ class Matched:
     basis: str = "all their fields"
 
 
-def match(entries: Sequence[Entry], id_column: str | None = None) -> Matched:
+def match(entries: Sequence[Entry], id_column: str | None = None, start: int = 0) -> Matched:
     """Gather the `entries`, given from the oldest to the newest, that are one review.
 
     `id_column` names the field that tells reviews apart. Without it, a usual name is looked for.
+    To save time, entries before `start` are left out unless a later one has their text or ID.
     """
     columns = list(dict.fromkeys(name for entry in entries for name in entry.fields))
     name, counters = _choose_id(entries, columns, id_column)
     matched = Matched(basis=f"the column {name!r}") if name else Matched()
     by_id: dict[str, list[Entry]] = {}
     lookalikes = _Lookalikes(counters)
-    for entry in entries:
-        key = entry.id(_simplified(name)) if name else ""
+    keys = [entry.id(_simplified(name)) if name else "" for entry in entries]
+    ids = set(filter(None, keys[start:]))
+    texts = {text for entry in entries[start:] for text in _distinct_texts(entry)}
+    for entry, key in zip(entries, keys, strict=True):
+        if key not in ids and texts.isdisjoint(_distinct_texts(entry)):
+            continue
         copies = by_id.get(key) or lookalikes.find(entry)
         if copies:
             copies.append(entry)

@@ -45,7 +45,7 @@ class Snapshot:
     def __init__(self, lines: Iterable[bytes], name: str = "the results", is_table: bool = False):
         """`lines` are JSON Lines in UTF-8. Errors call them `name`, which `is_table` or is not."""
         self.name, self.is_table = name, is_table
-        self._file, self._lock = SpooledTemporaryFile(_CHUNK), Lock()  # noqa: SIM115
+        self._file, self._lock = SpooledTemporaryFile(_CHUNK, buffering=_CHUNK), Lock()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         for line in lines:
             self._file.write(line)
@@ -68,7 +68,7 @@ class Snapshot:
         return (line for _, line in self._numbered())
 
     def write(self, path: Path) -> None:
-        with replacing(path) as draft, draft.open("wb") as file:
+        with replacing(path) as draft, draft.open("wb", _CHUNK) as file:
             file.writelines(self.lines())
 
     def __reduce__(self) -> tuple[Any, ...]:
