@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from .analysis import frames
+from .analysis.fingerprint import has_topics
 from .analysis.jobs import usable_jobs
 from .analysis.judge import GivenTopics, Judge, load_topics
 from .analysis.opening import Counted, count_once, numbered_on, open_results, open_reviews
@@ -216,7 +217,12 @@ class Results:
 
         outputs = [Path(each) for each in (path, options.get("csv")) if each]
         check_apart([*self._outputs, *self._inputs], outputs)
-        records, notes = self._counted()
+        records, notes, signatures = self._counted()
+        topics = load_topics(options.get("topics"))
+        # Placing the statements again under the topics that they have would undo corrections.
+        if topics and all(has_topics(each, topics) for each in signatures):
+            _check_report(None, Path(path), options)
+            options["topics"] = None
         written = write_report(records, Path(path), notes, **options)
         for note in written.notes:
             self._say(note)

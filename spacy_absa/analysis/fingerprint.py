@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..text.english import LANGUAGE
 from ..text.topics import Topics
-from .schema import POLARITIES, Record
+from .schema import POLARITIES
 
 DEFAULT = "default"
 MULTILINGUAL = "multilingual"
@@ -41,10 +41,9 @@ def same_judge(one: str, other: str) -> bool:
     return parse_signature(one) | {"model": ""} == parse_signature(other) | {"model": ""}
 
 
-def has_topics(record: Record, topics: Topics) -> bool:
-    """Whether `record` was judged under these very `topics`. Its own may be corrected since."""
-    saved = parse_signature(record.get("judged_by", "")).get("topics")
-    return saved is not None and saved == _topics_digest(topics)
+def has_topics(judged_by: str, topics: Topics) -> bool:
+    """Whether results with this signature were judged under these very `topics`."""
+    return parse_signature(judged_by).get("topics") == _topics_digest(topics)
 
 
 def _topics_digest(topics: Topics) -> str:

@@ -115,6 +115,8 @@ class Counted(NamedTuple):
     records: Iterator[Record]
     # What was left out, and what makes the results hard to compare, in sentences.
     notes: list[str]
+    # Each `judged_by` among them.
+    signatures: list[str]
 
 
 def count_once(snapshots: Sequence[Snapshot], id_column: str | None = None) -> Counted:
@@ -157,4 +159,4 @@ def count_once(snapshots: Sequence[Snapshot], id_column: str | None = None) -> C
             f"These results were made by different models or settings ({', '.join(sorted(names))}),"
             " so a trend across them means little. Give them to analyze to judge them again."
         )
-    return Counted(records(), notes)
+    return Counted(records(), notes, signatures)

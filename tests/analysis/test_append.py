@@ -204,6 +204,15 @@ def test_a_corrected_table_outranks_the_json_lines_beside_it():
         assert "Mattresses" in Path("summary.csv").read_text("utf-8")
 
 
+def test_a_report_under_the_same_topics_keeps_a_corrected_one():
+    topics = {"Sleep": ["bed"], "Furniture": []}
+    spacy_absa.analyze(REVIEWS[1:2], output="out.xlsx", topics=topics)
+    correct("out.xlsx", lambda rows: rows[0].update(topic="Furniture"))
+    spacy_absa.read_results("out.xlsx").report("report.html", csv="summary.csv", topics=topics)
+    summary = Path("summary.csv").read_text("utf-8")
+    assert "Furniture" in summary and "Sleep" not in summary
+
+
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
 @pytest.mark.parametrize(
     ("cells", "message"),
