@@ -32,7 +32,7 @@ def append(reviews: Reviews, earlier: int = 100_000, new: int = 1000) -> None:
     with TemporaryDirectory() as folder:
         export, alone, results = (Path(folder, n) for n in ("new.csv", "alone.jsonl", "all.jsonl"))
         write_reviews(reviews, new, export)
-        command = [export, "--text-column", "text", "-o"]
+        command: list[str | Path] = [export, "--text-column", "text", "-o"]
         _show(f"{new:,} alone", measure([*command, alone]))
         # Copies with other endings stand in for the earlier reviews, which saves judging them.
         records = list(map(json.loads, alone.read_bytes().splitlines()))

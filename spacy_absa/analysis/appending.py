@@ -129,7 +129,9 @@ def plan_addition(
             known = [each for each in copies if each.part <= len(saved)]
             pairs[copies[-1]] = known[-1] if known else None
     pairs = dict(sorted(pairs.items(), key=lambda pair: pair[0].row))
-    deleted = _deleted([old and old.row for old in pairs.values()], {each.row for each in saved})
+    deleted = _deleted(
+        [old.row if old else None for old in pairs.values()], {each.row for each in saved}
+    )
 
     last = max((entry.row for entry in saved), default=0)
     for place, (new, old) in enumerate(pairs.items()):

@@ -33,7 +33,7 @@ _OUR_SHEET = re.compile(r"aspects( \d+)?")
 
 def open_statement_table(path: Path) -> Table:
     """The cells of a table that `analyze` wrote, under today's names, as they were before CSV."""
-    ours = [name for name in sheet_names(path) if _OUR_SHEET.fullmatch(name)]
+    ours: list[str | None] = [name for name in sheet_names(path) if _OUR_SHEET.fullmatch(name)]
     sheets = [open_table(path, expected=NEEDED, sheet=name) for name in ours or [None]]
     names = upgrade_columns(sheets[0].columns, OWN_COLUMNS)
     if missing := [name for name in NEEDED if name not in names.values()]:
@@ -187,7 +187,8 @@ def _find(cell: str, text: str) -> list[Words]:
     if not (wanted := shown(cell)):
         return []
     cleaned = _shown_text(text)
-    plain, starts = cleaned.text, []
+    plain = cleaned.text
+    starts: list[int] = []
     if wanted not in plain and len(plain.lower()) == len(plain):
         wanted, plain = wanted.lower(), plain.lower()
     while (start := plain.find(wanted, starts[-1] + 1 if starts else 0)) >= 0:

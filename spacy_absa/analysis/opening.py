@@ -60,7 +60,8 @@ def open_reviews(reviews: Any, text_column: Names = None, **reading: Any) -> Ite
             yield source
         return
     saved = open_results(Path(reviews))
-    sides, taken = {}, set()
+    sides = {}
+    taken: set[str] = set()
     for record in saved.without_verdicts():
         sides[record.get("column")] = record.get("side")
         taken.update(record["fields"])

@@ -117,7 +117,7 @@ def _choose_id(
     entries: Sequence[Entry], columns: list[str], named: str | None
 ) -> tuple[str | None, set[str]]:
     """The column of IDs, if any, and the columns that only count the lines of each export."""
-    counters = set()
+    counters: set[str] = set()
     usual = [c for name in (*_REVIEW_IDS, *_OTHER_IDS) for c in columns if _simplified(c) == name]
     for column in [find_column(columns, named, "`id_column`")] if named else usual:
         agreeing, clashing, in_one_export = _shared_ids(entries, name := _simplified(column))
