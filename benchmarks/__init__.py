@@ -1,1 +1,1 @@
-"""Measurements of speed and memory. Run each with `python -m benchmarks.NAME`."""
+"""Every measurement that the docs quote. Run each with `python -m benchmarks.NAME`."""

@@ -19,10 +19,11 @@ from typing import Annotated, Any
 import typer
 from playwright.sync_api import Page
 
-from scripts.browser import launch, open_page
 from spacy_absa.analysis.opening import open_results
 from spacy_absa.analysis.schema import Record
 from spacy_absa.report import write_report
+
+from .browser import launch, open_page
 
 GROUPS, DAYS, REPEATS = 100, 1000, 3
 _WORD = re.compile("[a-z]+")

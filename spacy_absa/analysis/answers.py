@@ -9,7 +9,7 @@ from .schema import Findings, Statement
 
 Side = Literal["positive", "negative"]
 
-# The model has no probability for a verdict that the question gave. See `scripts.surveys`.
+# The model has no probability for a verdict that the question gave. See `benchmarks.surveys`.
 QUESTION_CONFIDENCE = 0.8
 # An answer of up to this many words, with no verb, only names a thing.
 _BARE_WORDS = 6

@@ -2,7 +2,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 
-from scripts.browser import launch, open_page
+from benchmarks.browser import launch, open_page
 from spacy_absa import render
 from spacy_absa.pipeline.stored import set_details
 

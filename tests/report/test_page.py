@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 from report_samples import hotel_year, make_report, read_csv, result, said
 
-from scripts.browser import launch, open_page
+from benchmarks.browser import launch, open_page
 from spacy_absa.report import page as page_module
 
 MARKUP = "</script><script>alert(1)</script><svg onload=alert(2)><!--\"'&#=+%41"

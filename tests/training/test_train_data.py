@@ -10,8 +10,8 @@ from spacy_absa.nn.tagging import BEGIN, OUTSIDE, UNKNOWN
 from spacy_absa.pipeline.gold import gold_sentences
 from spacy_absa.training.adapt.examples import looks_partial, to_example
 from spacy_absa.training.adapt.gaps import Filler
-from spacy_absa.training.adapt.hearing import Hearing, hear
 from spacy_absa.training.adapt.plan import hold_out, make_plan, polarities
+from spacy_absa.training.adapt.predictions import Hearing, hear
 from spacy_absa.training.corpus.split import text_key
 
 [MEAL] = labelled(["The [food|+] was delicious but the service was terrible."])

@@ -18,8 +18,8 @@ from ..corpus.docbin import to_doc
 from ..corpus.records import Label, LabelledText
 from ..notes import Say
 from .gaps import Filler
-from .hearing import Hearing, hear
 from .place import in_its_sentences, placed
+from .predictions import Hearing, hear
 
 
 def fresh_examples(nlp: Language, texts: list[LabelledText]) -> list[Example]:

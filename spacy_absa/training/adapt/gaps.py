@@ -14,7 +14,7 @@ from ...pipeline.findings import Finding
 from ...pipeline.loading import aspect_pipe
 from ..corpus.records import Label, LabelledText
 from ..notes import count_labels
-from .hearing import Hearing, overlap
+from .predictions import Hearing, overlap
 
 
 class Filler:

@@ -6,7 +6,7 @@ from spacy.language import Language
 
 from ...ml.batch import Range
 from ..corpus.records import Label, LabelledText
-from .hearing import Hearing, overlap, sentence_ranges
+from .predictions import Hearing, overlap, sentence_ranges
 
 # How likely a stretch is to hold the verdict, by what is known of it.
 _HEARD, _UNHEARD, _TAKEN, _ONE_WORD = 1.0, 0.2, 0.1, 0.001

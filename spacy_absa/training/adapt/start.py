@@ -10,7 +10,7 @@ from ...ml.bundle import DEFAULT, MULTILINGUAL, NAMES
 from ...ml.model import heads_shim, topics_of
 from ...pipeline.loading import aspect_pipe, named_pipeline
 from ..corpus.docbin import blank
-from .topics import start_topics
+from .topic_head import start_topics
 
 # Gentle, so that the bundled model keeps what it knows of other domains.
 _ADAPTING_RATE = 8e-5

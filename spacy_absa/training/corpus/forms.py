@@ -9,8 +9,7 @@ from ...files.decoding import detect_encoding, read_text
 from ...files.formats import open_table
 from ...files.packed import unpack
 from ...files.rows import is_blank
-from . import columns as names
-from .columns import Record, as_list, choose, usual
+from . import usual_names as names
 from .jsonl import read_span_lists, read_statements
 from .label_studio import read_label_studio, read_short_export
 from .marked import MARK, read_marked
@@ -19,9 +18,10 @@ from .prodigy import read_prodigy
 from .pyabsa import TAGGED_ASPECT, TAGGED_TOKEN, read_atepc, read_inference
 from .records import Corpus, LabelledText
 from .semeval import read_semeval
-from .table import read_table
 from .three_line import read_three_line
 from .tuples import ACOS_QUAD, read_acos, read_aste, read_memd
+from .usual_names import Record, as_list, choose, usual
+from .verdict_rows import read_table
 
 DOCBIN = "a DocBin"
 SEMEVAL = "SemEval XML"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .columns import Record, as_list
 from .locate import Mention, place_mentions
 from .records import Corpus, LabelledText
 from .spans import aspects_among, expecting, statement_mention, text_of, to_mentions
+from .usual_names import Record, as_list
 
 
 def read_span_lists(

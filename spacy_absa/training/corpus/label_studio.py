@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from . import columns as names
-from .columns import Record, as_list, choose, usual
+from . import usual_names as names
 from .locate import Mention, place_mentions
 from .options import ReadOptions
 from .polarities import is_polarity
 from .records import Corpus, LabelledText
 from .spans import aspects_among, expecting, names_aspect, names_opinion, text_of, to_mentions
+from .usual_names import Record, as_list, choose, usual
 
 Results = list[dict[str, Any]]  # one person's regions and relations
 

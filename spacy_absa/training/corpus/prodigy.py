@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from ...files.values import as_text
-from .columns import Record
 from .locate import Mention, place_mentions
 from .records import Corpus, LabelledText
 from .spans import aspects_among, expecting, text_of, to_mentions
+from .usual_names import Record
 
 # These ask yes or no about one suggestion, which says nothing of the rest of the text.
 _BINARY_VIEWS = ("ner", "spans", "classification")

@@ -7,9 +7,9 @@ from typing import Any
 
 from ...files.rows import simplified
 from ...files.values import as_text
-from . import columns as names
-from .columns import offsets_of, value_of
+from . import usual_names as names
 from .locate import Mention
+from .usual_names import offsets_of, value_of
 
 # Labels that say what a span is, and not what the writer thinks of it.
 _ASPECT = {"aspect", "asp", "aspectterm", "term", "target"}

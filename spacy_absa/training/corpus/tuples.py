@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from .columns import Record
 from .records import Label, LabelledText, Range
+from .usual_names import Record
 
 ACOS_QUAD = r"\t(-?\d+),(-?\d+) ([^\t]+) ([012]) (-?\d+),(-?\d+)"
 _ACOS_POLARITIES = ("negative", "neutral", "positive")

@@ -1,4 +1,4 @@
-"""Retakes the docs' pictures."""
+"""Retakes the pictures in this folder: `python -m docs.images.retake`."""
 
 import subprocess
 import sys
@@ -7,10 +7,9 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser
 
+from benchmarks.browser import launch, open_page
 from spacy_absa import render
 from spacy_absa.pipeline.loading import load_pipeline
-
-from .browser import launch, open_page
 
 IMAGES = Path("docs/images")
 REPORT_WIDTH, RENDER_WIDTH = 1200, 700

@@ -6,11 +6,10 @@ from typing import Annotated
 import typer
 
 import spacy_absa
+from scripts.bundle.reviews import is_scored, rows_of
 from spacy_absa.analysis.answers import is_non_answer
 from spacy_absa.analysis.columns import side_of
 from spacy_absa.analysis.schema import Record
-
-from .bundle.reviews import is_scored, rows_of
 
 # The set's labels run from 1, the best, to 5.
 SIDES = {"1": "positive", "2": "positive", "4": "negative", "5": "negative"}

@@ -7,12 +7,12 @@ from typing import Any
 
 from ...files.formulas import unguard
 from ...files.values import as_text
-from . import columns as names
-from .columns import Record, choose, offsets_of, usual, whole_number
+from . import usual_names as names
 from .locate import Mention, place_mentions
 from .options import ReadOptions
 from .polarities import is_missing, standard
 from .records import Corpus, LabelledText
+from .usual_names import Record, choose, offsets_of, usual, whole_number
 
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _NO_ASPECT = {"", "NULL"}
