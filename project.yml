@@ -103,13 +103,13 @@ commands:
     no_skip: true
 
   - name: "warm-up"
-    help: "Default model: train it on the statement labels."
+    help: "Default model: train it on the model-labelled reviews."
     script:
       - "python -m scripts.bundle warm-up"
     no_skip: true
 
   - name: "distil"
-    help: "Default model: have the accurate model label what assets/teacher lacks."
+    help: "Default model: have the accurate model label the reviews that it is least sure of."
     script:
       - "python -m scripts.bundle distil"
     no_skip: true
@@ -124,7 +124,7 @@ commands:
   - name: "score"
     help: "Default model: print its card's tables."
     script:
-      - "python -m scripts.bundle score"
+      - "python -m benchmarks.accuracy reviews people requests sentences aspects implied arts thresholds"
     no_skip: true
 
   - name: "teacher"
@@ -137,7 +137,7 @@ commands:
   - name: "score-accurate"
     help: "Accurate model: print its scores."
     script:
-      - "python -m scripts.bundle score --model accurate --brief"
+      - "python -m benchmarks.accuracy reviews semeval arts --model accurate"
     no_skip: true
 
   - name: "train-multilingual"
@@ -150,8 +150,7 @@ commands:
   - name: "score-multilingual"
     help: "Multilingual model: print its scores."
     script:
-      - "python -m scripts.bundle score --model multilingual --brief"
-      - "python -m scripts.bundle languages"
+      - "python -m benchmarks.accuracy reviews semeval arts languages --model multilingual"
     no_skip: true
 
   - name: "train-sentrl"
@@ -164,5 +163,5 @@ commands:
   - name: "score-sentrl"
     help: "SentRL model: print its scores."
     script:
-      - "python -m scripts.bundle score --model sentrl --brief"
+      - "python -m benchmarks.accuracy reviews semeval arts --model sentrl"
     no_skip: true

@@ -11,15 +11,23 @@ from spacy_absa.ml.predict import sentence_sides
 from spacy_absa.nn.marks import SIDES
 from spacy_absa.nn.sentrl import AGENT_VOTE, SentRL
 from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.pipeline.scorer import prf
 from spacy_absa.training.adapt.calibrate import best_temperature, judged
 from spacy_absa.training.corpus.records import LabelledText
 
-from .counting import f1, sides_of
 from .fit import to_sentences
 from .labelled import Lesson
 
 OFFSETS = np.arange(-2, 0.51, 0.25)
 SIDE_OFFSETS = np.arange(-2, 1.01, 0.05)
+
+
+def f1(labelled: np.ndarray, found: np.ndarray) -> float:
+    return prf(int((labelled & found).sum()), int(found.sum()), int(labelled.sum()))["f"]
+
+
+def sides_of(review: Lesson) -> np.ndarray:
+    return np.array([[line.marks[side] for side in SIDES] for line in review.lines], bool)
 
 
 @torch.no_grad()

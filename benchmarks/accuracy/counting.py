@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from spacy.language import Language
 
-from spacy_absa.nn.marks import REQUEST, SIDES
-from spacy_absa.pipeline.scorer import prf
-
-from ..tables import percent, print_table
-from .labelled import Lesson, whole_reviews
-from .scoring_sets import app_intents, dynasent, spot
+from scripts.bundle.calibrate import f1, sides_of
+from scripts.bundle.labelled import whole_reviews
+from scripts.bundle.scoring_sets import app_intents, dynasent, spot
+from scripts.tables import percent, print_table
+from spacy_absa.ml.model import heads_shim
+from spacy_absa.nn.marks import SIDES
+from spacy_absa.pipeline.loading import aspect_pipe
 
 
 class Heard(NamedTuple):
@@ -22,12 +23,9 @@ class Heard(NamedTuple):
     overall: str | None
 
 
-def f1(labelled: np.ndarray, found: np.ndarray) -> float:
-    return prf(int((labelled & found).sum()), int(found.sum()), int(labelled.sum()))["f"]
-
-
-def sides_of(review: Lesson) -> np.ndarray:
-    return np.array([[line.marks[side] for side in SIDES] for line in review.lines], bool)
+def read_sentences_alone(nlp: Language) -> None:
+    """No second sentence fits a passage of one piece."""
+    heads_shim(aspect_pipe(nlp).model).module.passage = 1
 
 
 def _hear(
@@ -45,7 +43,8 @@ def _hear(
 
 
 def _scores(heard: Sequence[Heard]) -> dict[str, str]:
-    labelled, found = (np.concatenate([review[i] for review in heard]) for i in (0, 1))  # type: ignore[misc]
+    labelled = np.concatenate([review.labelled for review in heard])
+    found = np.concatenate([review.found for review in heard])
     shares = {
         "complaint F1": f1(labelled[:, 0], found[:, 0]),
         "praise F1": f1(labelled[:, 1], found[:, 1]),
@@ -90,7 +89,7 @@ def print_requests(nlp: Language) -> None:
     kinds = {text: kind for text, kind in app_intents() if kind in ("FR", "PD")}
     found = []
     for doc in nlp.pipe(kinds, batch_size=100):
-        asks = [getattr(s, REQUEST) for s in doc._.statements if s.polarity == "negative"]
+        asks = [s.request for s in doc._.statements if s.polarity == "negative"]
         found.append(any(asks))
     score = f1(np.array(list(kinds.values())) == "FR", np.array(found))
     print(f"Requests against faults, in {len(kinds)} app reviews: F1 {percent(score)}.\n")

@@ -2,16 +2,17 @@
 
 import random
 
+from scripts.bundle import lessons
+from scripts.bundle.adapters import untrained
+from scripts.bundle.fit import fit, to_steps
+from scripts.bundle.labelled import alone, single_sentences
+from scripts.bundle.meanings import ENCODER
+from scripts.bundle.scoring_sets import DEV_SETS, dev_texts
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
 
-from . import lessons, scores
-from .adapters import untrained
-from .fit import fit, to_steps
-from .labelled import alone, single_sentences
-from .meanings import ENCODER
-from .scoring_sets import DEV_SETS, dev_texts
+from . import aspects
 
 
 def compare_heads() -> None:
@@ -27,4 +28,8 @@ def compare_heads() -> None:
         fit(nlp, f"trial-{head}", to_steps(nlp, [alone(texts)], 600), rates)
         heads_shim(model).trained = True
         print(head)
-        scores.print_scores(nlp, dev)
+        aspects.print_scores(nlp, dev)
+
+
+if __name__ == "__main__":
+    compare_heads()

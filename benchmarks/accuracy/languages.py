@@ -3,10 +3,9 @@
 import json
 import re
 
+from scripts.fetch import fetch
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.corpus.records import Label, LabelledText
-
-from ..fetch import fetch
 
 # OpeNER's targets hold their article, which our rule leaves out.
 _ARTICLE = re.compile(r"(?:el|las?|los|una?|sus?) ", re.IGNORECASE)

@@ -1,18 +1,20 @@
-"""The model card's tables."""
+"""Scores on aspects, in the public test sets."""
+
+from xml.etree import ElementTree
 
 from spacy.language import Language
 
+from scripts.arts import ARTS, arts_units, robustness
+from scripts.bundle.scoring_sets import DEV_SETS, UNSEEN_DOMAINS, dev_texts, dmaste_test
+from scripts.corpora import PUBLIC
+from scripts.fetch import fetch
+from scripts.measures import judge
+from scripts.tables import percent, print_table
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.pipeline.scorer import score_spans
 from spacy_absa.training.corpus.read import read_corpus
-from spacy_absa.training.corpus.records import LabelledText
+from spacy_absa.training.corpus.records import Label, LabelledText
 from spacy_absa.training.evaluation import predict_examples, score_texts
-
-from ..arts import ARTS, arts_units, robustness
-from ..corpora import PUBLIC
-from ..fetch import fetch
-from ..tables import percent, print_table
-from .scoring_sets import DEV_SETS, UNSEEN_DOMAINS, dev_texts, dmaste_test
 
 COLUMNS = {
     "polarity_acc": "accuracy",
@@ -40,6 +42,24 @@ def print_scores(nlp: Language, sets: dict[str, list[LabelledText]]) -> None:
     scores = {name: score_texts(nlp, texts) for name, texts in sets.items()}
     rows = ([name, *(percent(own[key]) for key in COLUMNS)] for name, own in scores.items())
     print_table(["set", *COLUMNS.values()], rows)
+
+
+def print_implied(nlp: Language) -> None:
+    """Accuracy on the aspects of SemEval 2014's test sets whose verdict has no opinion word."""
+    rows = []
+    for name in ("Restaurants", "Laptops"):
+        tree = ElementTree.parse(fetch(f"scapt/{name}_Test_Gold_Implicit_Labeled.xml"))
+        texts = []
+        for sentence in tree.iter("sentence"):
+            labels = [
+                Label(int(term["from"]), int(term["to"]), term["polarity"])
+                for term in (each.attrib for each in sentence.iter("aspectTerm"))
+                if term.get("implicit_sentiment") == "True" and term["polarity"] != "conflict"
+            ]
+            texts += [LabelledText(sentence.findtext("text", ""), labels)] * bool(labels)
+        right = [gold == found for own in judge(nlp, texts) for gold, found, _ in own]
+        rows.append([name, str(len(right)), percent(sum(right) / len(right))])
+    print_table(["implied verdicts", "aspects", "accuracy"], rows)
 
 
 def print_robustness(nlp: Language) -> None:

@@ -7,10 +7,9 @@ from statistics import mean
 
 from spacy.language import Language
 
+from scripts.tables import percent, print_table
 from spacy_absa.pipeline.scorer import prf
 from spacy_absa.training.corpus.records import LabelledText
-
-from ..tables import percent, print_table
 
 SIDES = {"complaint": "negative", "praise": "positive"}
 
