@@ -54,7 +54,6 @@ commands:
     deps:
       - "${vars.code}"
       - "configs/${vars.model}.cfg"
-      - "configs/shared"
       - "corpus/${vars.corpus}/train.spacy"
       - "corpus/${vars.corpus}/dev.spacy"
     outputs:

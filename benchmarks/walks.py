@@ -21,8 +21,7 @@ SYSTEMS = [
     ("sentrl", "learned"),
     ("sentrl", "random"),
     ("sentrl-paper", "learned"),
-    ("sentrl-paper-v1", "learned"),
-    ("sentrl-paper-v1", "random"),
+    ("sentrl-paper", "random"),
     ("sentrl-transformer", "learned"),
 ]
 

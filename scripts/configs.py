@@ -20,8 +20,10 @@ def load(model: str, overrides: dict[str, Any] | None = None) -> Config:
     if model not in model_names():
         raise SystemExit(f"No model {model!r}. Choose from: {', '.join(model_names())}.")
     own = CONFIGS / f"{model}.cfg"
-    shared = _read([own]).get("extends", "files", fallback="").split()
-    joined = _read([*(CONFIGS / name for name in shared), own])
+    extended = _read([own]).get("extends", "files", fallback="").split()
+    if missing := [name for name in extended if not (CONFIGS / name).is_file()]:
+        raise SystemExit(f"{own.name} extends {missing[0]}, which is not in {CONFIGS}.")
+    joined = _read([*(CONFIGS / name for name in extended), own])
     # Sorted, since spaCy wants each section after its parent.
     text = "".join(
         f"[{name}]\n" + "".join(f"{key} = {value}\n" for key, value in joined.items(name))

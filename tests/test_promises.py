@@ -103,12 +103,6 @@ def test_a_whole_config_trains(tiny_bert, tmp_path):
     assert labels == ["negative", "neutral", "positive"]
 
 
-def test_a_config_that_extends_the_shared_files_has_the_values_that_it_had(tmp_path, monkeypatch):
-    monkeypatch.setattr(configs, "CONFIGS", shutil.copytree(configs.CONFIGS, tmp_path / "configs"))
-    shutil.copy(V1 / "extends.cfg", configs.CONFIGS)
-    assert configs.load("extends") == configs.load("sentrl")
-
-
 def test_registered_names_configs_and_flags_are_all_there():
     spacy.blank("en")  # which loads the entry point
     for kind, names in GIVEN["names"].items():

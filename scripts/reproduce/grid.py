@@ -70,9 +70,7 @@ SPM_PAPER = System("spm-paper", FIVE, 1)
 SENTRL = System("sentrl", FIVE, 3)
 SENTRL_RANDOM = System("sentrl", FIVE, 3, {"policy": "random"})
 SENTRL_PAPER = System("sentrl-paper", FIVE, 3)
-SENTRL_PAPER_V1 = System("sentrl-paper-v1", FIVE, 3)
-# With no policy, the two versions are the same network.
-SENTRL_PAPER_RANDOM = System("sentrl-paper-v1", FIVE, 3, {"policy": "random"})
+SENTRL_PAPER_RANDOM = System("sentrl-paper", FIVE, 3, {"policy": "random"})
 WALK_LENGTHS = {
     steps: SENTRL if steps == 3 else System("sentrl", ("rest14",), 1, {"steps": steps})
     for steps in range(1, 6)
@@ -99,7 +97,7 @@ WHOLE = [
 
 STAGES = [
     [SPM_PAPER],
-    [SENTRL_PAPER, SENTRL_PAPER_V1, SENTRL_PAPER_RANDOM, SENTRL_RANDOM, *WALK_LENGTHS.values()],
+    [SENTRL_PAPER, SENTRL_PAPER_RANDOM, SENTRL_RANDOM, *WALK_LENGTHS.values()],
     [SPM, *ABLATIONS.values(), *BERT_BASELINES],
     BASELINES,
     [BEST, BEST_WRITTEN, HEAD_START],

@@ -83,8 +83,7 @@ def sentrl() -> Rows:
         ["published", "learned", *published("sentrl", "sentrl", FIVE)],
         ["published", "random", *published("sentrl", "random", FIVE)],
         ["`sentrl-paper`", "learned", *ours(grid.SENTRL_PAPER, FIVE)],
-        ["`sentrl-paper-v1`", "learned", *ours(grid.SENTRL_PAPER_V1, FIVE)],
-        ["`sentrl-paper-v1`", "random", *ours(grid.SENTRL_PAPER_RANDOM, FIVE)],
+        ["`sentrl-paper`", "random", *ours(grid.SENTRL_PAPER_RANDOM, FIVE)],
         ["`sentrl`", "learned", *ours(grid.SENTRL, FIVE)],
         ["`sentrl`", "random", *ours(grid.SENTRL_RANDOM, FIVE)],
     ]
@@ -119,7 +118,7 @@ def best() -> Rows:
 def best_on_test() -> Rows:
     """The gap is from the SPM paper's figure for SPM, and otherwise from the SentRL paper's."""
     heads = ["picked on dev", "whole training set, last epoch"]
-    rows = [["system", "corpus", *heads, "best on test, as the ASGCN code reports", "gap"]]
+    rows = [["system", "corpus", *heads, "best epoch on test", "gap"]]
     for system in grid.WHOLE:
         name = system.model.removesuffix("-paper")
         theirs = PUBLISHED["spm" if name == "spm" else "sentrl"][name]

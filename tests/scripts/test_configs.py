@@ -27,6 +27,13 @@ def test_a_users_file_extends_a_model_and_wins_over_it(tmp_path, monkeypatch):
     assert load_config(tmp_path / "whole.cfg") == configs.load("sentrl", {"training.max_epochs": 2})
 
 
+def test_a_missing_file_to_extend_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(configs, "CONFIGS", tmp_path)
+    (tmp_path / "own.cfg").write_text("[extends]\nfiles = shared/base.cfg\n")
+    with pytest.raises(SystemExit, match="own.cfg extends shared/base.cfg, which is not in"):
+        configs.load("own")
+
+
 def test_an_unknown_model_is_named():
     with pytest.raises(SystemExit, match="No model 'base'. Choose from: accurate, aoa,"):
         configs.load("base")

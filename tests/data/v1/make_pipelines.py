@@ -90,7 +90,6 @@ for name, nlp in {"spm": spm, "sentrl": sentrl(), "bundled": bundled(bert)}.item
 DocBin(docs=docs).to_disk(OUT / "plain.spacy")
 DocBin(docs=docs, store_user_data=True).to_disk(OUT / "user-data.spacy")
 configs.main("spm", OUT / "whole.cfg")
-shutil.copy(configs.CONFIGS / "sentrl.cfg", OUT / "extends.cfg")
 given["names"] = {
     kind: sorted(name for name in registry.get_all() if name.startswith("spacy_absa."))
     for kind in ("architectures", "batchers", "optimizers", "readers", "schedules", "span_getters")
