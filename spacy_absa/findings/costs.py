@@ -49,9 +49,11 @@ def find_costs(ratings: np.ndarray, complaints: np.ndarray, praise: np.ndarray) 
     with warnings.catch_warnings(action="ignore"):  # It warns of the terms that are left out below.
         # Stars pile up at the ends of their scale, so the errors are the robust kind.
         fitted = OLS(ratings, design, hasconst=True).fit(cov_type="HC3", use_t=True)
-        figures = np.column_stack([fitted.params, fitted.conf_int()])
+        figures = np.column_stack(
+            [fitted.params, fitted.conf_int(), fitted.params * design.mean(0)]
+        )
     return {
-        kind: Cost(*figures[term].tolist(), float(figures[term, 0] * design[:, term].mean()))
+        kind: Cost._make(figures[term].tolist())
         for term, kind in enumerate(kinds)
         if inflation[term] < _HIDDEN and np.isfinite(figures[term]).all()
     }

@@ -65,7 +65,7 @@ def read_dates(values: Sequence[Any], day_first: bool | None = None, quote: bool
     figures, worded = {}, {}
     for text in dict.fromkeys(text for text in timeless if len(text) <= _MAX_LENGTH):
         if match := _YEAR_FIRST.search(text) or _COMPACT.fullmatch(text):
-            found[text] = _parser("en", "YMD")("-".join(part or "1" for part in match.groups()))
+            found[text] = _plain(*(int(part or 1) for part in match.groups()))
         elif _NUMBER.fullmatch(text):
             found[text] = _counted(float(text))
         elif match := FIGURES.search(text):
@@ -118,6 +118,13 @@ def _languages(texts: list[str]) -> list[str]:
         if reads[language] == sample:
             return [language]
     return sorted(filter(reads.get, reads), key=lambda language: -len(reads[language]))
+
+
+def _plain(year: int, month: int, day: int) -> date | None:
+    try:
+        return date(year, month, day) if year in _YEARS else None
+    except ValueError:
+        return None
 
 
 def _counted(number: float) -> date | None:

@@ -116,7 +116,7 @@ def _guess_rating_column(reviews: Reviews, remarks: Remarks) -> str | None:
 
 def _follows(ratings: Ratings, keys: Sequence[Any]) -> bool:
     """Whether the reviews that share a key, as many do, all share their rating."""
-    rated = np.flatnonzero(ratings.rated)
+    rated = np.flatnonzero(ratings.rated).tolist()
     pairs = {(str(keys[review]), ratings.values[review]) for review in rated}
     return len(pairs) == len({key for key, _ in pairs}) <= len(rated) / 2
 

@@ -43,9 +43,8 @@ def point_subjects(
     places = {id(each): place for place, each in enumerate(statements)}
     left: dict[Subject, list[Mention]] = {}
     for point in points:
-        own = sorted(places.pop(id(each)) for each in point.statements if id(each) in places)
-        if own:
-            left[point] = [statements[place] for place in own]
+        if kept := [places.pop(id(each)) for each in point.statements if id(each) in places]:
+            left[point] = [statements[place] for place in sorted(kept)]
     subjects, taken = [], Counter[str]()
     for point, own in left.items():
         topic = Counter(each.topic for each in own).most_common(1)[0][0]

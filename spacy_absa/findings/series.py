@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ MAX_TESTED, MAX_COSTED = 100, 40
 # An aspect that this share of a problem's statements name is what the problem is about.
 _MAIN_ASPECT = 0.15
 
+Measure = Literal["share", "rating", "volume"]
+
 
 class Series(NamedTuple):
     """The reviews that give a subject this label, or any."""
@@ -25,22 +27,27 @@ class Series(NamedTuple):
 
 
 class Verdicts:
-    """What the tests need of a summary, whatever the confidence filter says."""
+    """What the tests need of a summary, worked out once for all levels of confidence."""
 
     def __init__(self, summary: Summary) -> None:
         self.summary = summary
+        self.whole = Series(summary.everything, None)
+        self.overall = [Series(summary.everything, label) for label in summary.leads]
         self.broad = [each for each in summary.broad if each.is_specific][:MAX_TESTED]
         self._problems = [each for each in summary.points if each.kind != "strength"]
         self._levels: dict[Series, np.ndarray] = {}
         self._opposites: dict[Subject, Series] = {}
 
-    def levels(self, series: list[Series], reviews: np.ndarray | None = None) -> np.ndarray:
-        """By (series, review), the highest confidence level at which it is flagged, or -1."""
+    def flags(
+        self, series: list[Series], level: int, reviews: np.ndarray | None = None
+    ) -> np.ndarray:
+        """By (series, review), at a `level` of confidence, for all reviews or those so numbered."""
         size = len(self.summary.reviews)
+        chosen = np.arange(size) if reviews is None else reviews
         for each in set(series) - self._levels.keys():
             self._levels[each] = each.subject.reached(each.label, size)
-        rows = [self._levels[each][slice(None) if reviews is None else reviews] for each in series]
-        return np.array(rows, np.int8).reshape(len(rows), size if reviews is None else len(reviews))
+        rows = [self._levels[each][chosen] >= level for each in series]
+        return np.array(rows, bool).reshape(len(series), len(chosen))
 
     @cached_property
     def lengths(self) -> np.ndarray:

@@ -131,7 +131,10 @@ def _allowing_for(
     observed, rates = np.bincount(group, counts), np.full(shape[0], 0.1)
     for _ in range(50):
         expected = totals * -np.expm1(-rates[group] * length)
-        rates *= observed / np.maximum(np.bincount(group, expected), 1e-9)
+        fitted = np.maximum(np.bincount(group, expected), 1e-9)
+        if np.abs(observed - fitted).max() < 0.01:
+            break
+        rates *= observed / fitted
     shares = np.bincount(within, expected) / np.bincount(within, totals)
 
     varied = ((observed > 0) & (observed < np.bincount(group, totals)))[group]

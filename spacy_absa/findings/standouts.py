@@ -1,92 +1,67 @@
-"""Where one group is judged worse or better than all the others together."""
+"""Where each group of a summary is judged worse or better than all the others."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from .changes import MIN_REVIEWS
-from .significance import (
-    FALSE_DISCOVERY_RATE,
-    compare_ratings,
-    compare_shares,
-    contrast,
-    discoveries,
-    promising,
-)
-
-# Where a group's extra praise is this much of its extra complaints, people just talk of it more.
-_SPECIALITY = 0.5
-_MIN_FLAGGED = 5
+from .by_column import BLANK, OTHERS
+from .group_gaps import Gap, find_higher_shares, find_rating_gaps, find_weak_points
+from .series import Measure, Series, Verdicts
+from .subjects import NEGATIVE, POSITIVE
 
 
-class Gap(NamedTuple):
-    series: int
-    group: int
-    inside: float
-    outside: float
-    p: float
-    # Whether the shares are of the reviews that mention the subject, and not of all.
-    among_mentions: bool = False
+class Standout(NamedTuple):
+    measure: Measure
+    series: Series
+    gap: Gap
+
+    @property
+    def side(self) -> str | None:
+        """The label that the group has more of."""
+        if self.measure == "rating":
+            return POSITIVE if self.gap.inside > self.gap.outside else NEGATIVE
+        return self.series.label
 
 
-def find_weak_points(
-    complaints: np.ndarray, praise: np.ndarray, groups: np.ndarray, lengths: np.ndarray
-) -> list[Gap]:
-    """Where more of a group's reviews complain. The flags are by (series, review).
-
-    A pizza chain has more complaints about pizza merely because it is about pizza, so a group must
-    also be judged worse among the reviews that mention the thing. That cannot show for crowding,
-    which people mention to complain. There it is enough that the praise did not grow alike.
-    """
-    found = []
-    for gap in find_higher_shares(complaints, groups, lengths):
-        inside, bad, good = groups == gap.group, complaints[gap.series], praise[gap.series]
-        usual_praise = good[~inside].mean()
-        extra_praise = good[inside].mean() - usual_praise
-        if usual_praise <= gap.outside and extra_praise < _SPECIALITY * (gap.inside - gap.outside):
-            found.append(gap)
-        elif ((mentions := bad | good) & ~inside).any():
-            judged = compare_shares(bad[mentions], inside[mentions], lengths[mentions])
-            if judged.inside > judged.outside and judged.plain_p <= FALSE_DISCOVERY_RATE:
-                found.append(gap)
-    return found
+def find_standouts(verdicts: Verdicts, level: int) -> list[Standout]:
+    """The surest first, at a `level` of the confidence filter."""
+    first: dict[tuple[int, Series, str | None], Standout] = {}
+    for each in _candidates(verdicts, level):
+        if verdicts.summary.groups.names[each.gap.group] not in (BLANK, OTHERS):
+            # The stars say what the overall shares would.
+            series = verdicts.whole if each.series in verdicts.overall else each.series
+            first.setdefault((each.gap.group, series, each.side), each)
+    found = sorted(first.values(), key=lambda each: each.gap.p)
+    return [each for each in found if not any(_repeats(each, other) for other in found)]
 
 
-def find_higher_shares(
-    flags: np.ndarray, groups: np.ndarray, lengths: np.ndarray, among: np.ndarray | None = None
-) -> list[Gap]:
-    """Where a group's share of `flags` is higher, of its reviews or of those flagged `among`."""
-    if not len(flags):
-        return []
-    sizes = np.bincount(groups)
-
-    def by_group(rows: np.ndarray) -> np.ndarray:
-        return np.array([np.bincount(groups[row], minlength=len(sizes)) for row in rows])
-
-    counts = by_group(flags)
-    totals = np.broadcast_to(sizes, counts.shape) if among is None else by_group(among)
-    all_counts, all_totals = counts.sum(1, keepdims=True), totals.sum(1, keepdims=True)
-    tested = (np.minimum(totals, all_totals - totals) >= MIN_REVIEWS) & (all_counts >= MIN_REVIEWS)
-    hopeful = promising(contrast(counts, totals, all_counts, all_totals))
-    hopeful &= tested & (counts * all_totals > all_counts * totals) & (counts >= _MIN_FLAGGED)
-    gaps = []
-    for series, group in np.argwhere(hopeful).tolist():
-        kept = slice(None) if among is None else among[series]
-        found = compare_shares(flags[series][kept], groups[kept] == group, lengths[kept])
-        gaps.append(Gap(series, group, found.inside, found.outside, found.p, among is not None))
-    return _believed(gaps, int(tested.sum()))
+def _candidates(verdicts: Verdicts, level: int) -> Iterator[Standout]:
+    summary, lengths = verdicts.summary, verdicts.lengths
+    groups, flags = summary.groups.of_review, partial(verdicts.flags, level=level)
+    if ratings := summary.ratings:
+        top = ratings.top
+        for gap in find_rating_gaps(ratings.values[ratings.rated] / top, groups[ratings.rated]):
+            in_stars = gap._replace(inside=gap.inside * top, outside=gap.outside * top)
+            yield Standout("rating", verdicts.whole, in_stars)
+    for gap in find_higher_shares(flags(verdicts.overall), groups, lengths):
+        yield Standout("share", verdicts.overall[gap.series], gap)
+    complaints = [series for series in verdicts.tested if series.label == NEGATIVE]
+    praise = flags([verdicts.opposite(series.subject) for series in complaints])
+    for gap in find_weak_points(flags(complaints), praise, groups, lengths):
+        yield Standout("share", complaints[gap.series], gap)
+    mentions = flags([Series(subject, None) for subject in verdicts.broad])
+    for label in summary.leads:
+        series = [Series(subject, label) for subject in verdicts.broad]
+        for gap in find_higher_shares(flags(series), groups, lengths, mentions):
+            yield Standout("share", series[gap.series], gap)
 
 
-def find_rating_gaps(ratings: np.ndarray, groups: np.ndarray) -> list[Gap]:
-    """Where a group's rating is lower or higher. `ratings` are shares of their scale's top."""
-    sizes = np.bincount(groups)
-    gaps = []
-    for group in np.flatnonzero(np.minimum(sizes, len(groups) - sizes) >= MIN_REVIEWS).tolist():
-        found = compare_ratings(ratings, groups == group)
-        gaps.append(Gap(0, group, found.inside, found.outside, found.p))
-    return _believed(gaps, len(gaps))
-
-
-def _believed(gaps: list[Gap], tested: int) -> list[Gap]:
-    real = discoveries([gap.p for gap in gaps], tested)
-    return [gap for gap, believed in zip(gaps, real, strict=True) if believed]
+def _repeats(standout: Standout, other: Standout) -> bool:
+    """Whether `standout` is a topic's, and one of its problems accounts for most of it."""
+    topic, one, two = standout.series.subject, standout.gap, other.gap
+    return (
+        one.group == two.group
+        and (topic.kind, standout.side) == ("topic", NEGATIVE)
+        and other.series.subject.topic == topic.name
+        and two.inside - two.outside >= (one.inside - one.outside) / 2
+    )

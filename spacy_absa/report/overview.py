@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..findings.by_column import ALL
+from ..findings.changes import Change
 from ..findings.costs import Cost
-from ..findings.evidence import Change, Evidence
+from ..findings.evidence import Evidence
 from ..findings.subjects import NEGATIVE, POSITIVE, Subject
 from ..findings.summary import MIN_SHARED
 from ..findings.wording import counted, one_line
@@ -84,7 +85,7 @@ class Overview:
             story = tell_change(change, self.summary)
             title = story.title
             if change.group != self.group:
-                title = f"{self.summary.groups.names[change.group]}, {title.lower()}"
+                title = f"{title} ({self.summary.groups.names[change.group]})"
             drivers = [subject.name for subject in change.drivers]
             found.append(News(change.news, title, story, drivers))
         return found

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from ..findings.by_column import ALL
-from ..findings.changes import MIN_REVIEWS
+from ..findings.changes import Change
 from ..findings.costs import MIN_COMPLAINTS, MIN_RATED
-from ..findings.evidence import Change, Evidence, Standout
+from ..findings.evidence import Evidence
 from ..findings.series import Series
+from ..findings.shifts import MIN_REVIEWS
+from ..findings.standouts import Standout
 from ..findings.subjects import Subject
 from ..findings.summary import Summary
 from ..findings.timeline import MIN_SIDE

@@ -31,7 +31,7 @@ def shared_figures(overview: Overview) -> dict[str, Any]:
     label = summary.leads[0]
     specific = sorted((t for t in topics if t.is_specific), key=lambda t: -t.counts[label])
     columns = [summary.everything, *specific[:_COLUMNS]]
-    flags = evidence.flags([Series(subject, label) for subject in columns])
+    flags = evidence.verdicts.flags([Series(subject, label) for subject in columns], level=0)
     groups = []
     for group in summary.compared:
         own = Overview(evidence, group)

@@ -3,8 +3,10 @@
 from datetime import date
 from typing import NamedTuple
 
-from ..findings.evidence import Change, Measure, Standout
+from ..findings.changes import Change
 from ..findings.periods import day_name
+from ..findings.series import Measure
+from ..findings.standouts import Standout
 from ..findings.subjects import NEGATIVE, POSITIVE
 from ..findings.summary import Summary
 from ..findings.wording import as_words

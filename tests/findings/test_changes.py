@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from report_samples import overview_of, result, said
 
-from spacy_absa.findings.changes import find_shifts, find_volume_shift
 from spacy_absa.findings.periods import cut_periods
+from spacy_absa.findings.shifts import find_shifts, find_volume_shift
 from spacy_absa.findings.timeline import Timeline
 from spacy_absa.report.stories import tell_change
 
@@ -117,8 +117,18 @@ def test_one_shop_of_thirty_is_named_and_has_its_own_time_unit():
 
     results = [each for name in range(30) for each in shop(name, 0, 360, lambda day: day % 3 == 0)]
     overview = overview_of(results + shop("new", 0.6, 80, 2), by="shop")
-    assert [each.title for each in overview.news()] == ["new, stars"]
+    assert [each.title for each in overview.news()] == ["Stars (new)"]
     assert [overview.summary.periods[group].unit for group in (-1, 30)] == ["month", "week"]
+
+
+def test_a_problem_that_is_new_in_one_shop_of_twenty_is_named():
+    def review(day, roll):
+        shop = int(20 * roll())
+        crashes = roll() < (0.9 if shop == 7 and day >= 334 else 0.05)
+        return [CRASH if crashes else said("Dull.", "-", "Art")], {"shop": shop}
+
+    found = news(history(review, per_day=12), by="shop")
+    assert [each[:2] for each in found if "crashes" in each[0]] == [("crashes on launch (7)", "up")]
 
 
 def test_a_flood_of_reviews_is_found():

@@ -5,8 +5,8 @@ import pytest
 from report_samples import overview_of, result, said
 from scipy.stats import binomtest
 
+from spacy_absa.findings.group_gaps import find_rating_gaps, find_weak_points
 from spacy_absa.findings.significance import wilson
-from spacy_absa.findings.standouts import find_rating_gaps, find_weak_points
 
 
 def reviews(shop, size, *verdicts):

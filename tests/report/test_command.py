@@ -34,7 +34,7 @@ def test_the_command_writes_page_csv_and_summary(tmp_path):
         'Wi-Fi was slow 60 13% -1.0 new since Jul 2025 "The Wi-Fi was slow" '
         "Requests reviews share cost add a sauna 24 5% unclear"
     )
-    assert "Harbour, stars: down, from 4.5 to 4.0 stars since Jul 2025 Led by Wi-Fi" in printed
+    assert "Stars (Harbour): down, from 4.5 to 4.0 stars since Jul 2025 Led by Wi-Fi" in printed
     assert "Dates are from the column 'date'." in run.stderr
     assert (tmp_path / "r.html").read_text("utf-8").startswith("<!doctype html>")
     rows = {row["aspect"]: row for row in read_csv(tmp_path / "r.csv")}
