@@ -9,7 +9,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from spacy_absa.ml.bridge import TorchShim
-from spacy_absa.ml.onnx_encoder import PIECES_PER_BATCH, _open_session
+from spacy_absa.ml.onnx_encoder import PIECES_PER_BATCH, open_session
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
 
@@ -24,7 +24,7 @@ def product(inputs: int, outputs: int) -> Any:
         [numpy_helper.from_array(weights, "weights")],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)], ir_version=10)
-    return _open_session(model.SerializeToString())
+    return open_session(model.SerializeToString())
 
 
 def limit_seconds(pieces: int) -> float:

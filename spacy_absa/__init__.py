@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import Results, analyze, read_results
-    from .pipeline.records import AspectPolarity, Statement
+    from .pipeline.extensions import AspectPolarity, Statement
     from .pipeline.render import render
 
 __all__ = ["AspectPolarity", "Results", "Statement", "analyze", "read_results", "render"]
 
 _HOMES = {
-    "AspectPolarity": ".pipeline.records",
+    "AspectPolarity": ".pipeline.extensions",
     "Results": ".api",
-    "Statement": ".pipeline.records",
+    "Statement": ".pipeline.extensions",
     "analyze": ".api",
     "read_results": ".api",
     "render": ".pipeline.render",

@@ -9,6 +9,31 @@ from typing import Any
 
 from .text.sentences import Sentences
 
+# Pipelines and DocBins
+
+
+def upgrade_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    """The `settings` that a network was saved with. Format 2 chose an encoder's int8 precision."""
+    return {name: value for name, value in settings.items() if name != "weight_bits"}
+
+
+def upgrade_found_aspects(doc: Any) -> list[tuple[int, int]] | None:
+    """The characters of the aspects that an earlier release found in `doc`; None if given.
+
+    Formats 1 and 2 did not say which. Given aspects never come with a statement that names none,
+    except in labelled data, which has no scores. In doubt they count as given, and are kept.
+    """
+    statements = doc.spans.get("aspect_statements", ())
+    spans = [(span, span.kb_id_) for span in statements]
+    unnamed = [span._.statement_details for span, place in spans if not place]
+    if not unnamed or any(details and not details["scores"] for details in unnamed):
+        return None
+    places = (
+        (span.start_char, place.split()[0].split(":")) for span, place in spans if ":" in place
+    )
+    return [(origin + int(start), origin + int(end)) for origin, (start, end) in places]
+
+
 # Results
 
 

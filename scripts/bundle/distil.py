@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.util import minibatch
 
 from spacy_absa.ml.model import topics_of
+from spacy_absa.ml.verdict import Verdict
 from spacy_absa.nn.marks import REQUEST, SIDES
-from spacy_absa.pipeline.findings import Finding
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.corpus.records import Label, LabelledText
 
@@ -22,49 +22,49 @@ SHARD = 400  # reviews
 SHARDS = 10
 
 
-def _findings(nlp: Language, lessons: list[Lesson]) -> Iterator[list[Finding]]:
+def _verdicts(nlp: Language, lessons: list[Lesson]) -> Iterator[list[Verdict]]:
     for some in minibatch(lessons, 50):
         docs = [nlp.make_doc(lesson.review.text) for lesson in some]
         yield from aspect_pipe(nlp).judge(docs, [None] * len(docs), [each.asked for each in some])
 
 
-def _doubt(findings: list[Finding], lesson: Lesson) -> float:
+def _doubt(verdicts: list[Verdict], lesson: Lesson) -> float:
     """For each character, since that is what the teacher costs."""
-    doubt = sum(1 - max(finding.scores.values()) for finding in findings)
+    doubt = sum(1 - max(verdict.scores.values()) for verdict in verdicts)
     return doubt / (sum(len(line.text.text) for line in lesson.lines) + 100)
 
 
 def label_reviews(teacher: Language, student: Language) -> None:
     """A shard that is there already is left as it is, so a stopped run goes on."""
     lettered, topics = whole_reviews("letters"), topics_of(aspect_pipe(teacher).model)
-    doubts = list(map(_doubt, _findings(student, lettered), lettered))
+    doubts = list(map(_doubt, _verdicts(student, lettered), lettered))
     unsure = [lettered[i] for i in np.argsort(doubts)[::-1][: SHARD * SHARDS]]
     for number, shard in enumerate(minibatch(unsure, SHARD)):
         if not (path := FOLDER / f"{number:02}.tsv.gz").exists():
             lines = [
-                [lesson.review.key, *(_encoded(line, findings, topics) for line in lesson.lines)]
-                for lesson, findings in zip(shard, _findings(teacher, shard), strict=True)
+                [lesson.review.key, *(_encoded(line, verdicts, topics) for line in lesson.lines)]
+                for lesson, verdicts in zip(shard, _verdicts(teacher, shard), strict=True)
             ]
             write_lines(path, lines)
             print(f"Wrote {path}.", flush=True)
 
 
-def _encoded(line: Line, findings: list[Finding], topics: list[str]) -> str:
-    def label(finding: Finding) -> Label:
-        assert finding.topic_scores is not None
+def _encoded(line: Line, verdicts: list[Verdict], topics: list[str]) -> str:
+    def label(verdict: Verdict) -> Label:
+        assert verdict.topic_scores is not None
         return Label(
-            *(finding.aspect or finding.clause),
-            finding.polarity,
-            tuple(words for words in finding.opinions or () if start <= words[0] < words[1] <= end),
-            scores=finding.scores,
-            clause=finding.clause,
-            topic=topics[finding.topic_scores.argmax()],
-            topic_scores=dict(zip(topics, finding.topic_scores.tolist(), strict=True)),
-            request=finding.request,
+            *(verdict.aspect or verdict.clause),
+            verdict.polarity,
+            tuple(words for words in verdict.opinions or () if start <= words[0] < words[1] <= end),
+            scores=verdict.scores,
+            clause=verdict.clause,
+            topic=topics[verdict.topic_scores.argmax()],
+            topic_scores=dict(zip(topics, verdict.topic_scores.tolist(), strict=True)),
+            request=verdict.request,
         ).shifted(-start)
 
     start, end = line.start, line.start + len(line.text.text)
-    own = [f for f in findings if f.clause[0] < end and start < f.clause[1]]
+    own = [f for f in verdicts if f.clause[0] < end and start < f.clause[1]]
     if any(f.clause[0] < start or end < f.clause[1] for f in own):
         return f"{start}-{end} {UNLABELLED}"
     named, unnamed = [label(f) for f in own if f.aspect], [label(f) for f in own if not f.aspect]

@@ -17,8 +17,7 @@ from spacy_absa.ml.batch import Batch, Sentence, Target
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.gold import gold_sentences
 from spacy_absa.pipeline.loading import aspect_pipe, unjudged
-from spacy_absa.pipeline.reading import finer
-from spacy_absa.training.adapt.examples import as_read
+from spacy_absa.training.adapt.examples import as_read, as_tokenised
 from spacy_absa.training.corpus.docbin import to_doc
 from spacy_absa.training.corpus.records import LabelledText
 
@@ -37,8 +36,8 @@ Step = list[Lesson]
 
 
 def to_example(nlp: Language, text: LabelledText) -> Example:
-    text = as_read(text, repairs=True)
-    return Example(finer(unjudged(nlp, text.text)), to_doc(nlp, text))
+    text = as_read(text)
+    return Example(as_tokenised(nlp, unjudged(nlp, text.text)), to_doc(nlp, text))
 
 
 def to_steps(nlp: Language, passes: list[list[Lesson]], pieces: int) -> list[Step]:

@@ -32,7 +32,7 @@ def _encoder(name: str) -> tuple[PieceEncoder, OnnxEncoder]:
     settings, state = fetch(name)
     encoder = PieceEncoder(False, **settings)
     encoder.transformer.load_state_dict(state)
-    return encoder, OnnxEncoder(encoder.transformer, encoder.weight_bits)
+    return encoder, OnnxEncoder(encoder.transformer)
 
 
 @cache

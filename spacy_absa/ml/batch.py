@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-Range = tuple[int, int]
+from .verdict import Range, Verdict
+
 # The topic that says that none fits.
 NO_TOPIC = "none"
 
@@ -38,36 +39,32 @@ class Gold:
 
 @dataclass(eq=False)
 class Sentence:
-    """Token ranges, here and in a Verdict, count from the sentence's first token."""
+    """Its token ranges count from its own first token."""
 
     doc: Doc
-    start: int
-    end: int
+    start: int  # its first token in the Doc
     text: str
+    words: list[str]  # its tokens, in lower case
     offsets: np.ndarray  # (tokens, 2): each token's characters in the Doc
+    origins: list[Range]  # each token's characters in the text as given, before it was cleaned
     aspects: list[Range] | None  # sorted; None asks the model to find them
     gold: Gold | None = None
     follows: bool = False  # whether it goes on from the sentence before it in the batch
     asked: str | None = None  # the side that a survey's question asks for
 
     def __len__(self) -> int:
-        return self.end - self.start
+        return len(self.words)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.words)
 
     def span(self, start: int, end: int) -> Span:
         return self.doc[self.start + start : self.start + end]
 
-
-class Verdict(NamedTuple):
-    aspect: Range  # the clause, where it is not `named`
-    scores: list[float]
-    opinions: list[Range] | None  # None from a model that has not learned them
-    evidence: list[tuple[int, float]]
-    is_walk: bool
-    named: bool = True
-    clause: Range | None = None  # None from a model that has not learned clauses
-    topics: np.ndarray | None = None  # the probability of each of the model's topics
-    meaning: np.ndarray | None = None
-    marks: dict[str, float] | None = None  # the probability of each of its clause's marks
+    def characters(self, start: int, end: int) -> Range:
+        """Where the tokens from `start` to `end` lie in the text as given."""
+        return self.origins[start][0], self.origins[end - 1][1]
 
 
 @dataclass

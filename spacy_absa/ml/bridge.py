@@ -14,9 +14,10 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
 
+from ..upgrade import upgrade_settings
 from .optimizer import FusedAdamW
 
-FORMAT = 2
+FORMAT = 3
 # A table that is stored as int8 steps has a scale for each row, under its name and this ending.
 _SCALES = ":scales"
 # The rate of spaCy's default optimizer wrecks a pretrained encoder within a few steps.
@@ -115,7 +116,7 @@ class TorchShim(Shim):
         if message["format"] > FORMAT:
             raise ValueError("This model was saved by a newer spacy_absa. Upgrade the package.")
         if "weights" in message:
-            self.create(**message["settings"])
+            self.create(**upgrade_settings(message["settings"]))
             self.module.load_state_dict(_expanded(safetensors.torch.load(message["weights"])))
             self.trained = message["trained"]
         return self

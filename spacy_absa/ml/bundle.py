@@ -33,7 +33,7 @@ def weights_of(name: str) -> Path:
 
 
 def _build_heads(head: str = "plain", **settings: Any) -> Heads:
-    """The saved settings name the head. The first release's do not, and hold the plain one."""
+    """The saved settings name the classifier, unless it is the plain one."""
     return Heads(_HEADS[head], **settings)
 
 

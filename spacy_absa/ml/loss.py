@@ -13,7 +13,7 @@ from .bridge import device_of, padded
 Placed = list[tuple[int, Target]]  # each with the row of its sentence
 
 
-def group_loss(heads: Heads, topics: list[str], group: list[Sentence], encoded: Encoded) -> Tensor:
+def group_loss(heads: Heads, group: list[Sentence], encoded: Encoded) -> Tensor:
     device = device_of(heads)
     golds = [sentence.gold for sentence in group if sentence.gold]
 
@@ -30,7 +30,7 @@ def group_loss(heads: Heads, topics: list[str], group: list[Sentence], encoded: 
             loss = loss + _verdict_loss(heads, judged, encoded)
     placed = [pair for pair in named + unnamed if pair[1].topics or pair[1].meaning is not None]
     if heads.topics is not None and placed:
-        loss = loss + _topic_loss(heads, topics, placed, encoded)
+        loss = loss + _topic_loss(heads, placed, encoded)
     marked = [((row, 0, len(gold.tags)), gold.marks) for row, gold in enumerate(golds)]
     marked += [((row, *target.clause), target.marks) for row, target in named + unnamed]
     if heads.marks is not None:
@@ -62,9 +62,9 @@ def _verdict_loss(heads: Heads, targets: Placed, encoded: Encoded) -> Tensor:
     return heads.aspect_loss(encoded, aspects, scores, torch.from_numpy(tags).to(device))
 
 
-def _topic_loss(heads: Heads, topics: list[str], targets: Placed, encoded: Encoded) -> Tensor:
+def _topic_loss(heads: Heads, targets: Placed, encoded: Encoded) -> Tensor:
     assert heads.topics is not None
-    device = device_of(heads)
+    device, topics = device_of(heads), heads.topic_names
     if unknown := {name for _, target in targets for name in target.topics} - set(topics):
         raise ValueError(
             f"The topic {min(unknown)!r} is not one of the model's. "

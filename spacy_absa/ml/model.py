@@ -18,7 +18,7 @@ from .memory import release_free_memory
 from .parse import read_parse
 from .predict import predict_group
 
-# Padded tokens in one encoder call.
+# Padded tokens in one call of the heads.
 TRAINING_GROUP, PREDICTION_GROUP = 1024, 4096
 
 
@@ -118,9 +118,7 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Output, Callabl
         encodings, finish_encoder = encode(model, batch, is_train)
         for group, encoded in encodings:
             if is_train:
-                losses.append(
-                    group_loss(heads, topics_of(model), group, encoded) / len(batch.sentences)
-                )
+                losses.append(group_loss(heads, group, encoded) / len(batch.sentences))
             else:
                 verdicts = predict_group(heads, group, encoded, batch.threshold)
                 output.verdicts.update(zip(group, verdicts, strict=True))

@@ -10,99 +10,104 @@ from onnx import helper, numpy_helper
 
 from ..nn.bert import Bert, Layer, SelfAttention
 
+# The input is (pieces, width): passages end to end, in a few runs that are each of one length.
 INPUT = "embeddings"
+RUN_SIZES = "run_sizes"  # the pieces in each run
+SHAPES = [f"run_{i}" for i in range(5)]  # each run's passages, their length and the width
+
 RUNTIME_DOMAIN = "com.microsoft"
-INT8_MAX = 127
+LARGEST_STATE = 127
+# With 7 bits, x86 CPUs without VNNI can use their fast signed products and not overflow.
+LARGEST_WEIGHT = 63
 ZERO_POINT = np.uint8(128)
 ROTATION_SIZE = 32
 LAST_AXIS = np.array([-1], np.int64)
 
+Value = str | np.ndarray | np.generic
 
-def build_graph(bert: Bert, *, signed_weights: bool, weight_bits: int) -> bytes:
-    """Serialise a model from summed embeddings to last hidden states, both (batch, length, width).
 
-    There is no mask, so the sentences of a batch must be equally long. Signed weights give the
-    same states as unsigned ones, faster, if they have 7 bits or the CPU passes
-    `build_overflow_probe`.
-    """
-    graph = _Graph(signed_weights, weight_bits)
-    width = bert.config.hidden_size
-    batch_shape = graph.add("Shape", INPUT)
-    states = _layer_norm(graph, graph.reshape(INPUT, -1, width), bert.embeddings.LayerNorm)
+def build_graph(bert: Bert) -> bytes:
+    """Serialise `bert` from its summed embeddings to its last hidden states."""
+    graph = _Graph()
+    states = _layer_norm(graph, INPUT, bert.embeddings.LayerNorm)
     for layer in bert.encoder.layer:
-        states = _layer(graph, states, batch_shape, layer)
-    return graph.serialise(graph.add("Reshape", states, batch_shape), width)
-
-
-def build_overflow_probe(width: int) -> bytes:
-    """Serialise a model that sums each row with the largest signed weights.
-
-    Ones in give `width` out, except on x86 CPUs without VNNI, whose partial sums have 16 bits.
-    """
-    graph = _Graph(signed_weights=True, weight_bits=8)
-    rows, scales = _quantise_rows(graph, graph.reshape(INPUT, -1, width))
-    sums = _product(graph, rows, scales, np.ones((width, width), np.float32))
-    return graph.serialise(graph.add("Reshape", sums, graph.add("Shape", INPUT)), width)
+        states = _layer(graph, states, layer)
+    return graph.serialise(states, bert.config.hidden_size)
 
 
 def to_array(tensor: torch.Tensor) -> np.ndarray:
-    """A float32 view of the tensor where one is possible, or else a copy."""
+    """A float32 view of `tensor` where one is possible, or else a copy."""
     return tensor.detach().to("cpu", torch.float32).numpy()
 
 
 class _Graph:
     """Collects nodes. A string names a node's output, and any other input becomes a constant."""
 
-    def __init__(self, signed_weights: bool, weight_bits: int) -> None:
-        self.signed_weights = signed_weights
-        self.largest_weight = 2 ** (weight_bits - 1) - 1
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
+    def __init__(self) -> None:
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        # onnx defaults to its newest IR version, which the installed runtime may not read.
+        self.model = onnx.ModelProto(ir_version=10, opset_import=opsets)
+        self.zero_points = self.add("Expand", ZERO_POINT, self.add("Shape", INPUT, end=1))
 
-    def add(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
+    def add(self, operator: str, *inputs: Value, **attributes: Any) -> str:
+        return self.add_several(operator, 1, *inputs, **attributes)[0]
+
+    def add_several(
+        self, operator: str, count: int, *inputs: Value, **attributes: Any
+    ) -> list[str]:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{operator}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
+        outputs = [f"{operator}_{len(self.model.graph.node)}_{i}" for i in range(count)]
+        self.model.graph.node.append(helper.make_node(operator, names, outputs, **attributes))
+        return outputs
 
     def reshape(self, value: str, *shape: int) -> str:
         return self.add("Reshape", value, np.array(shape, np.int64))
 
     def serialise(self, output: str, width: int) -> bytes:
-        source, result = (
-            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["batch", "length", width])
-            for name in (INPUT, output)
-        )
-        graph = helper.make_graph(self.nodes, "bert", [source], [result], self.constants)
-        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
-        # onnx defaults to its newest IR version, which the installed runtime may not read.
-        return helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
+        graph, tensor, kinds = self.model.graph, helper.make_tensor_value_info, onnx.TensorProto
+        graph.name = "bert"
+        graph.input.append(tensor(INPUT, kinds.FLOAT, ["pieces", width]))
+        graph.input.append(tensor(RUN_SIZES, kinds.INT64, [len(SHAPES)]))
+        graph.input.extend(tensor(name, kinds.INT64, [3]) for name in SHAPES)
+        graph.output.append(tensor(output, kinds.FLOAT, ["pieces", width]))
+        return self.model.SerializeToString()
 
     def _constant(self, value: np.ndarray | np.generic) -> str:
-        name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        name = f"constant_{len(self.model.graph.initializer)}"
+        self.model.graph.initializer.append(numpy_helper.from_array(np.asarray(value), name))
         return name
 
 
-def _layer(graph: _Graph, states: str, batch_shape: str, layer: Layer) -> str:
+def _layer(graph: _Graph, states: str, layer: Layer) -> str:
     """One transformer layer, from and to (pieces, width)."""
-    context = _attention(graph, states, batch_shape, layer.attention.self)
-    (update,) = _linear(graph, context, layer.attention.output.dense)
-    states = _layer_norm(graph, graph.add("Add", update, states), layer.attention.output.LayerNorm)
-    (hidden,) = _linear(graph, states, layer.intermediate.dense)
-    (update,) = _linear(graph, graph.add("Gelu", hidden), layer.output.dense)
+    attention, mixing = layer.attention.self, layer.attention.output
+    (update,) = _products(graph, _attention(graph, states, attention), mixing.dense)
+    # Attention's weights sum to 1, so the values' bias passes through it and joins this one.
+    bias = to_array(mixing.dense.weight) @ to_array(attention.value.bias)
+    update = graph.add("Add", update, bias + to_array(mixing.dense.bias))
+    states = _layer_norm(graph, graph.add("Add", update, states), mixing.LayerNorm)
+    hidden = graph.add("Gelu", _linear(graph, states, layer.intermediate.dense))
+    update = _linear(graph, hidden, layer.output.dense)
     return _layer_norm(graph, graph.add("Add", update, states), layer.output.LayerNorm)
 
 
-def _attention(graph: _Graph, states: str, batch_shape: str, attention: SelfAttention) -> str:
-    projections = _linear(graph, states, attention.query, attention.key, attention.value)
-    context = graph.add(
-        "MultiHeadAttention",
-        *(graph.add("Reshape", projection, batch_shape) for projection in projections),
-        num_heads=attention.num_attention_heads,
-        domain=RUNTIME_DOMAIN,
-    )
-    return graph.reshape(context, -1, attention.all_head_size)
+def _attention(graph: _Graph, states: str, attention: SelfAttention) -> str:
+    """Only here do pieces meet, so only here are the passages told apart."""
+    # The keys' bias would move all of a query's scores alike, which the softmax undoes.
+    query, key, value = _products(graph, states, attention.query, attention.key, attention.value)
+    query = graph.add("Add", query, to_array(attention.query.bias))
+    splits = [graph.add_several("Split", len(SHAPES), x, RUN_SIZES) for x in (query, key, value)]
+    contexts = [
+        graph.add(
+            "MultiHeadAttention",
+            *(graph.add("Reshape", part, shape) for part in parts),
+            num_heads=attention.num_attention_heads,
+            domain=RUNTIME_DOMAIN,
+        )
+        for shape, *parts in zip(SHAPES, *splits, strict=True)
+    ]
+    rows = [graph.reshape(context, -1, attention.all_head_size) for context in contexts]
+    return graph.add("Concat", *rows, axis=0)
 
 
 def _layer_norm(graph: _Graph, states: str, norm: torch.nn.LayerNorm) -> str:
@@ -111,10 +116,15 @@ def _layer_norm(graph: _Graph, states: str, norm: torch.nn.LayerNorm) -> str:
     )
 
 
-def _linear(graph: _Graph, states: str, *linears: torch.nn.Linear) -> list[str]:
-    """Apply each linear layer to the same states, in int8.
+def _linear(graph: _Graph, states: str, linear: torch.nn.Linear) -> str:
+    # MatMulIntegerToFloat takes a bias, but would multiply it by the rows' scales.
+    return graph.add("Add", *_products(graph, states, linear), to_array(linear.bias))
 
-    Every word piece has its own scale, so it cannot affect another sentence. A few of BERT's
+
+def _products(graph: _Graph, states: str, *linears: torch.nn.Linear) -> list[str]:
+    """Multiply the same states by each linear layer's weights, in int8.
+
+    Every word piece has its own scale, so it cannot affect another passage. A few of BERT's
     channels are far larger than the rest and would leave them few int8 steps. Rotating states and
     weights alike spreads those channels out, keeps the product and needs no calibration data.
     """
@@ -123,13 +133,8 @@ def _linear(graph: _Graph, states: str, *linears: torch.nn.Linear) -> list[str]:
     rotation = hadamard(size)
     blocks = graph.add("MatMul", graph.reshape(states, -1, size), rotation)
     rows, scales = _quantise_rows(graph, graph.reshape(blocks, -1, width))
-    outputs = []
-    for linear in linears:
-        weights = to_array(linear.weight).reshape(-1, size) @ (rotation / size)
-        product = _product(graph, rows, scales, weights.reshape(-1, width))
-        # MatMulIntegerToFloat takes a bias, but would multiply it by the rows' scales.
-        outputs.append(graph.add("Add", product, to_array(linear.bias)))
-    return outputs
+    rotated = (to_array(each.weight).reshape(-1, size) @ (rotation / size) for each in linears)
+    return [_product(graph, rows, scales, weights.reshape(-1, width)) for weights in rotated]
 
 
 def hadamard(size: int) -> np.ndarray:
@@ -144,17 +149,14 @@ def _quantise_rows(graph: _Graph, states: str) -> tuple[str, str]:
     highest = graph.add("ReduceMax", states, LAST_AXIS)
     lowest = graph.add("ReduceMin", states, LAST_AXIS)
     largest = graph.add("Max", highest, graph.add("Neg", lowest))
-    scales = graph.add("Div", largest, np.float32(INT8_MAX))
+    scales = graph.add("Div", largest, np.float32(LARGEST_STATE))
     flat_scales = graph.reshape(scales, -1)
-    zero_points = graph.add("Expand", ZERO_POINT, graph.add("Shape", flat_scales))
-    return graph.add("QuantizeLinear", states, flat_scales, zero_points, axis=0), scales
+    return graph.add("QuantizeLinear", states, flat_scales, graph.zero_points, axis=0), scales
 
 
 def _product(graph: _Graph, rows: str, row_scales: str, weights: np.ndarray) -> str:
     """Multiply quantised rows by (out, in) weights, quantised with a scale for each output."""
-    scales = np.abs(weights).max(axis=1) / graph.largest_weight
-    scales = np.maximum(scales, np.finfo(np.float32).tiny)
-    zero_point = np.int8(0) if graph.signed_weights else ZERO_POINT
-    steps = (np.rint(weights / scales[:, None]) + zero_point).astype(zero_point.dtype)
-    inputs = (rows, steps.T, row_scales, scales, ZERO_POINT, zero_point)
+    scales = np.maximum(np.abs(weights).max(axis=1) / LARGEST_WEIGHT, np.finfo(np.float32).tiny)
+    steps = np.rint(weights / scales[:, None]).astype(np.int8)
+    inputs = (rows, steps.T, row_scales, scales, ZERO_POINT, np.int8(0))
     return graph.add("MatMulIntegerToFloat", *inputs, domain=RUNTIME_DOMAIN)

@@ -1,19 +1,28 @@
 """The verdicts of the heads on a group of sentences."""
 
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from ..nn.clauses import Clause, to_clauses
 from ..nn.heads import Heads
-from ..nn.marks import SIDES
+from ..nn.marks import REQUEST, SIDES, VAGUE
 from ..nn.tagging import to_ranges
 from ..nn.types import Aspects, Encoded
-from .batch import Range, Sentence, Verdict
+from ..text.english import LOOSE_ASPECT_EDGES, LOOSE_ENDS, LOOSE_STARTS
+from ..text.phrases import break_costs, quotable, says_something, trimmed
+from .batch import NO_TOPIC, Range, Sentence
+from .bridge import padded
+from .verdict import Verdict
 
 OPINION_THRESHOLD = 0.5
+MARK_THRESHOLD = 0.5
+# A wrong topic is worse than none, so one of the model's own needs this probability.
+MIN_TOPIC_PROBABILITY = 0.5
 # How hard an aspect is held back from a side that its sentence does not seem to take.
 SIDE_WEIGHT = 2.0
 # A sentence that is this likely to take a side gets a statement for it, if it has none.
@@ -22,36 +31,41 @@ SURE_SIDE = 0.6
 Place = tuple[int, int, int]  # a sentence's row, and a range of its tokens
 
 
+@dataclass(slots=True)
+class _Candidate:
+    """Tokens that the classifier has judged: an aspect, or a clause that is not `named`."""
+
+    row: int
+    tokens: Range
+    scores: list[float]
+    evidence: list[tuple[int, float]]
+    named: bool
+    clause: Range | None  # None from a model that has not learned clauses
+
+    @property
+    def side(self) -> int:
+        return self.scores.index(max(self.scores))
+
+
 def predict_group(
     heads: Heads, group: list[Sentence], encoded: Encoded, threshold: float
 ) -> list[list[Verdict]]:
-    """Each sentence's verdicts on aspects, then those with none."""
+    """Each sentence's verdicts: on its aspects, in their order, and then those with none."""
     aspects = _aspects(heads, group, encoded, threshold)
-    verdicts: list[list[Verdict]] = [[] for _ in group]
     sides = sentence_sides(heads, group, encoded)
-    for (row, *_), verdict in zip(aspects, _judge(heads, encoded, aspects, sides), strict=True):
-        verdicts[row].append(verdict)
+    chosen: list[list[_Candidate]] = [[] for _ in group]
+    for candidate in _judge(heads, encoded, aspects, named=True, sides=sides):
+        chosen[candidate.row].append(candidate)
     if heads.clauses is not None:
-        mask = encoded.token_mask
-        every, no_aspect = heads.clauses(encoded.tokens, mask)
-        clauses = to_clauses(every, no_aspect, mask, aspects)
-        verdicts = [[_in_clause(v, clauses[row]) for v in own] for row, own in enumerate(verdicts)]
-        chances = {
-            (row, clause.start, clause.end): _chance_of_unnamed(clause, verdicts[row])
-            for row, sentence in enumerate(group)
-            if sentence.aspects is None
-            for clause in clauses[row]
-        }
-        unnamed = [place for place, chance in chances.items() if chance >= threshold]
-        for place, verdict in zip(unnamed, _judge(heads, encoded, unnamed), strict=True):
-            # Doubt about the side is mostly a sign of a plain fact.
-            row, chance = place[0], chances[place] * max(verdict.scores)
-            taken = sides is None or sides[row, np.argmax(verdict.scores)] >= 0
-            if chance >= threshold and taken and not _repeats(verdict, verdicts[row]):
-                verdicts[row].append(verdict._replace(named=False, clause=verdict.aspect))
+        clauses = _clauses(heads, group, encoded, aspects)
+        for own, own_clauses in zip(chosen, clauses, strict=True):
+            for candidate in own:
+                candidate.clause = _clause_of(candidate.tokens, own_clauses)
+        _add_unnamed(heads, group, encoded, clauses, sides, chosen, threshold)
         if sides is not None:
-            _add_missing_sides(heads, group, encoded, clauses, sides, verdicts, threshold)
-    return _described(heads, group, encoded, verdicts)
+            _add_missing_sides(heads, group, encoded, clauses, sides, chosen, threshold)
+    verdicts = iter(_verdicts(heads, group, encoded, [each for own in chosen for each in own]))
+    return [[next(verdicts) for _ in own] for own in chosen]
 
 
 def sentence_sides(heads: Heads, group: list[Sentence], encoded: Encoded) -> Tensor | None:
@@ -66,38 +80,6 @@ def sentence_sides(heads: Heads, group: list[Sentence], encoded: Encoded) -> Ten
     return sides
 
 
-def _add_missing_sides(
-    heads: Heads,
-    group: list[Sentence],
-    encoded: Encoded,
-    clauses: dict[int, list[Clause]],
-    sides: Tensor,
-    verdicts: list[list[Verdict]],
-    threshold: float,
-) -> None:
-    """The side goes to the clause that leans most its way, or else to the whole sentence."""
-    chances = sides.sigmoid()
-    missing = [
-        (row, side)
-        for row, side in (chances >= max(SURE_SIDE, threshold)).nonzero().tolist()
-        if group[row].aspects is None and all(np.argmax(v.scores) != side for v in verdicts[row])
-    ]
-    places = [
-        (row, start, end)
-        for row in sorted({row for row, _ in missing if encoded.token_mask[row].any()})
-        for start, end, *_ in clauses[row] or [(0, len(group[row]))]
-    ]
-    judged = list(zip(places, _judge(heads, encoded, places), strict=True))
-    for row, side in missing:
-        used = {v.clause for v in verdicts[row] if not v.named}
-        free = [v for place, v in judged if place[0] == row and v.aspect not in used]
-        if best := max(free, key=lambda verdict: verdict.scores[side], default=None):
-            chance = float(chances[row, side])
-            scores = [(1 - chance) * score for score in best.scores]
-            scores[side] += chance
-            verdicts[row].append(best._replace(scores=scores, named=False, clause=best.aspect))
-
-
 def _aspects(
     heads: Heads, group: list[Sentence], encoded: Encoded, threshold: float
 ) -> list[Place]:
@@ -109,22 +91,108 @@ def _aspects(
             raise ValueError(f"Cannot judge the aspect {words.text!r}: it has no readable text.")
     if all(sentence.aspects is not None for sentence in group):
         return given
-    found = to_ranges(heads.finder(encoded.tokens, mask), mask, threshold).tolist()
-    return sorted(given + [tuple(place) for place in found if group[place[0]].aspects is None])
+    found = [
+        (row, start, end)
+        for row, start, end in to_ranges(
+            heads.finder(encoded.tokens, mask), mask, threshold
+        ).tolist()
+        if group[row].aspects is None
+        and (heads.clauses is None or says_something(group[row].words[start:end]))
+    ]
+    return sorted(given + found)
+
+
+def _clauses(
+    heads: Heads, group: list[Sentence], encoded: Encoded, aspects: list[Place]
+) -> list[list[Clause]]:
+    assert heads.clauses is not None
+    mask = encoded.token_mask
+    costs = padded([break_costs(sentence.words) for sentence in group], torch.device("cpu"))
+    return to_clauses(*heads.clauses(encoded.tokens, mask), mask, aspects, costs.numpy())
+
+
+def _clause_of(aspect: Range, clauses: list[Clause]) -> Range | None:
+    """A given aspect may start or end with white space, which a clause does not."""
+    start, end = aspect
+    for clause in clauses:
+        if clause.start < end and start < clause.end:
+            return min(start, clause.start), max(end, clause.end)
+    return None
+
+
+def _add_unnamed(
+    heads: Heads,
+    group: list[Sentence],
+    encoded: Encoded,
+    clauses: list[list[Clause]],
+    sides: Tensor | None,
+    chosen: list[list[_Candidate]],
+    threshold: float,
+) -> None:
+    """The clauses that hold a verdict which no aspect in them carries."""
+    chances = {}
+    for row, sentence in enumerate(group):
+        for start, end, presence, unnamed in clauses[row] if sentence.aspects is None else ():
+            has_aspect = any(each.clause == (start, end) for each in chosen[row])
+            chance = unnamed if has_aspect else presence
+            if chance >= threshold and says_something(sentence.words[start:end]):
+                chances[row, start, end] = chance
+    taken = None if sides is None else (sides >= 0).tolist()
+    candidates = _judge(heads, encoded, list(chances), named=False)
+    for new, chance in zip(candidates, chances.values(), strict=True):
+        # Doubt about the side is mostly a sign of a plain fact.
+        sure = chance * max(new.scores) >= threshold and (not taken or taken[new.row][new.side])
+        own = chosen[new.row]
+        if sure and not any(each.clause == new.clause and each.side == new.side for each in own):
+            own.append(new)
+
+
+def _add_missing_sides(
+    heads: Heads,
+    group: list[Sentence],
+    encoded: Encoded,
+    clauses: list[list[Clause]],
+    sides: Tensor,
+    chosen: list[list[_Candidate]],
+    threshold: float,
+) -> None:
+    """The side goes to the clause that leans most its way, or else to the whole sentence."""
+    chances = sides.sigmoid()
+    missing = [
+        (row, side)
+        for row, side in (chances >= max(SURE_SIDE, threshold)).nonzero().tolist()
+        if group[row].aspects is None and all(each.side != side for each in chosen[row])
+    ]
+    places = []
+    for row in sorted({row for row, _ in missing if encoded.token_mask[row].any()}):
+        words = group[row].words
+        parts = [(row, a, b) for a, b, *_ in clauses[row] if says_something(words[a:b])]
+        places += parts or [(row, 0, len(words))] * says_something(words)
+    candidates = defaultdict(list)
+    for candidate in _judge(heads, encoded, places, named=False):
+        candidates[candidate.row].append(candidate)
+    for row, side in missing:
+        used = {each.clause for each in chosen[row] if not each.named}
+        free = [each for each in candidates[row] if each.clause not in used]
+        if best := max(free, key=lambda each: each.scores[side], default=None):
+            chance = float(chances[row, side])
+            best.scores = [(1 - chance) * score for score in best.scores]
+            best.scores[side] += chance
+            chosen[row].append(best)
 
 
 def _judge(
-    heads: Heads, encoded: Encoded, places: list[Place], sides: Tensor | None = None
-) -> list[Verdict]:
+    heads: Heads, encoded: Encoded, places: list[Place], named: bool, sides: Tensor | None = None
+) -> list[_Candidate]:
     if not places:
         return []
     aspects = Aspects.of(places, encoded.states.device)
-    judgement, is_walk = heads.classifier(encoded, aspects), heads.classifier.evidence_is_walk
+    judgement = heads.classifier(encoded, aspects)
     logits = judgement.logits.float()
     if sides is not None:
         logits = logits + SIDE_WEIGHT * sides[aspects.rows].clamp(max=0)
-    verdicts = []
-    for (_, start, end), scores, positions, weights in zip(
+    candidates = []
+    for (row, start, end), scores, positions, weights in zip(
         places,
         (logits / heads.temperature).softmax(1).tolist(),
         judgement.evidence.tolist(),
@@ -132,13 +200,61 @@ def _judge(
         strict=True,
     ):
         evidence = [pair for pair in zip(positions, weights, strict=True) if pair[0] >= 0]
-        verdicts.append(Verdict((start, end), scores, None, evidence, is_walk))
+        clause = None if named else (start, end)
+        candidates.append(_Candidate(row, (start, end), scores, evidence, named, clause))
+    return candidates
+
+
+def _verdicts(
+    heads: Heads, group: list[Sentence], encoded: Encoded, chosen: list[_Candidate]
+) -> list[Verdict]:
+    """With their opinion words, topics and marks, where the model has learned those."""
+    if not chosen:
+        return []
+    device, is_walk = encoded.states.device, heads.classifier.evidence_is_walk
+    aspects = Aspects.of([(each.row, *each.tokens) for each in chosen], device)
+    clauses = Aspects.of([(c.row, *(c.clause or (0, len(group[c.row])))) for c in chosen], device)
+    verdicts = []
+    for each, opinions in zip(chosen, _opinions(heads, encoded, aspects), strict=False):
+        sentence = group[each.row]
+        aspect, clause = _edges(sentence, each)
+        verdicts.append(
+            Verdict(
+                clause=sentence.characters(*clause),
+                aspect=sentence.characters(*aspect) if each.named else None,
+                polarity=heads.labels[each.side],
+                scores=dict(zip(heads.labels, each.scores, strict=True)),
+                opinions=opinions and [sentence.characters(*words) for words in opinions],
+                evidence=[(sentence.origins[i], weight) for i, weight in each.evidence],
+                is_walk=is_walk,
+            )
+        )
+    if heads.topics is not None:
+        _set_topics(verdicts, heads.topic_names, *heads.topics(encoded, aspects, clauses))
+    if heads.marks is not None:
+        marked = (heads.marks(encoded, clauses).sigmoid() >= MARK_THRESHOLD).tolist()
+        for verdict, row in zip(verdicts, marked, strict=True):
+            marks = dict(zip(heads.mark_names, row, strict=True))
+            verdict.request = verdict.polarity == "negative" and marks.get(REQUEST, False)
+            verdict.vague = marks.get(VAGUE, False)
     return verdicts
 
 
-def _opinions(heads: Heads, encoded: Encoded, aspects: Aspects) -> list[Any]:
+def _edges(sentence: Sentence, candidate: _Candidate) -> tuple[Range, Range]:
+    """Its aspect and its clause, fit to quote."""
+    words, aspect, clause = sentence.words, candidate.tokens, (0, len(sentence))
+    # The papers' models have no clauses, and are scored on the very spans that they tag.
+    if candidate.clause:
+        if sentence.aspects is None:
+            aspect = trimmed(words, aspect, LOOSE_ASPECT_EDGES, LOOSE_ASPECT_EDGES)
+        clause = trimmed(words, candidate.clause, LOOSE_STARTS, LOOSE_ENDS)
+    keep = aspect if candidate.named else (clause[0], clause[0] + 1)
+    return aspect, quotable(words, (min(clause[0], keep[0]), max(clause[1], keep[1])), keep)
+
+
+def _opinions(heads: Heads, encoded: Encoded, aspects: Aspects) -> Any:
     if heads.opinions is None:
-        return [None] * len(aspects.rows)
+        return repeat(None)
     opinions: list[list[Range]] = [[] for _ in range(len(aspects.rows))]
     mask = encoded.token_mask[aspects.rows]
     found = to_ranges(heads.opinions(encoded, aspects), mask, OPINION_THRESHOLD)
@@ -147,60 +263,15 @@ def _opinions(heads: Heads, encoded: Encoded, aspects: Aspects) -> list[Any]:
     return opinions
 
 
-def _in_clause(verdict: Verdict, clauses: list[Clause]) -> Verdict:
-    """A given aspect may start or end with white space, which a clause does not."""
-    start, end = verdict.aspect
-    for clause in clauses:
-        if clause.start < end and start < clause.end:
-            return verdict._replace(clause=(min(start, clause.start), max(end, clause.end)))
-    return verdict
-
-
-def _chance_of_unnamed(clause: Clause, named: list[Verdict]) -> float:
-    """A clause in which no aspect was found still holds its verdict."""
-    has_aspect = any(verdict.clause == clause[:2] for verdict in named)
-    return clause.unnamed if has_aspect else clause.presence
-
-
-def _repeats(unnamed: Verdict, others: list[Verdict]) -> bool:
-    """Whether an aspect in the same clause already carries this verdict."""
-    return any(
-        other.clause == unnamed.aspect and np.argmax(other.scores) == np.argmax(unnamed.scores)
-        for other in others
-    )
-
-
-def _described(
-    heads: Heads, group: list[Sentence], encoded: Encoded, verdicts: list[list[Verdict]]
-) -> list[list[Verdict]]:
-    """With their opinion words and topics, where the model has learned those."""
-    flat = [(row, verdict) for row, own in enumerate(verdicts) for verdict in own]
-    if not flat:
-        return verdicts
-    device = encoded.states.device
-    aspects = Aspects.of([(row, *v.aspect) for row, v in flat], device)
-    clauses = Aspects.of([(row, *(v.clause or (0, len(group[row])))) for row, v in flat], device)
-    opinions = iter(_opinions(heads, encoded, aspects))
-    topics, meanings = map(iter, _topics(heads, encoded, aspects, clauses))
-    chances = [] if heads.marks is None else torch.sigmoid(heads.marks(encoded, clauses)).tolist()
-    marks = (dict(zip(heads.mark_names, own, strict=True)) for own in chances)
-    return [
-        [
-            verdict._replace(
-                opinions=next(opinions),
-                topics=next(topics, None),
-                meaning=next(meanings, None),
-                marks=next(marks, None),
-            )
-            for verdict in own
-        ]
-        for own in verdicts
-    ]
-
-
-def _topics(heads: Heads, encoded: Encoded, aspects: Aspects, clauses: Aspects) -> tuple[Any, Any]:
-    if heads.topics is None:
-        return (), ()
-    logits, vectors = heads.topics(encoded, aspects, clauses)
-    meanings = () if vectors is None else vectors.float().cpu().numpy()
-    return logits.float().softmax(1).cpu().numpy(), meanings
+def _set_topics(
+    verdicts: list[Verdict], names: list[str], logits: Tensor, vectors: Tensor | None
+) -> None:
+    chances = logits.float().softmax(1).cpu().numpy()
+    meanings = repeat(None) if vectors is None else vectors.float().cpu().numpy()
+    likeliest = zip(chances.argmax(1).tolist(), chances.max(1).tolist(), strict=True)
+    for verdict, own, meaning, (best, chance) in zip(
+        verdicts, chances, meanings, likeliest, strict=False
+    ):
+        verdict.topic_scores, verdict.meaning = own, meaning
+        if chance >= MIN_TOPIC_PROBABILITY and names[best] != NO_TOPIC:
+            verdict.topic = names[best]

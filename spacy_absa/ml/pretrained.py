@@ -10,8 +10,6 @@ from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
 _EMOJI_BLOCKS = (range(0x2600, 0x27C0), range(0x2B50, 0x2B56), range(0x1F300, 0x1FB00))
-# With 7 bits, x86 CPUs without VNNI can use their fast signed products and not overflow.
-WEIGHT_BITS = 7
 
 
 def fetch(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
@@ -35,7 +33,6 @@ def fetch(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
         "config": transformer.config.to_json_string(),
         "tokenizer": tokenizer.backend_tokenizer.to_str(),
         "max_pieces": min(tokenizer.model_max_length, _positions(transformer), 512),
-        "weight_bits": WEIGHT_BITS,
     }
     state = transformer.state_dict()
     return settings, {key: value for key, value in state.items() if not key.startswith("pooler.")}

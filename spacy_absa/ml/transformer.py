@@ -37,10 +37,8 @@ class PieceEncoder(nn.Module):
         config: str,
         tokenizer: str,
         max_pieces: int,
-        weight_bits: int = 8,  # on the int8 path; the first release's models do not say
     ) -> None:
         super().__init__()
-        self.weight_bits = weight_bits
         self.transformer = _network(json.loads(config))
         self.transformer.get_input_embeddings().requires_grad_(tune_embeddings)
         self.tokenizer = Tokenizer.from_str(tokenizer)
@@ -50,18 +48,20 @@ class PieceEncoder(nn.Module):
         self.max_windows = math.ceil(SENTENCE_PIECES / room)
 
     def tokenize(self, texts: list[str]) -> list[Encoding]:
+        return list(map(self._encode, texts))
+
+    def _encode(self, *texts: str) -> Encoding:
         # A "[SEP]" in a review is text. The setting does not survive pickling.
-        self.tokenizer.encode_special_tokens = True
-        return [self.tokenizer.encode(text.translate(_PLAIN_CHARACTERS)) for text in texts]
+        if not self.tokenizer.encode_special_tokens:
+            self.tokenizer.encode_special_tokens = True
+        return self.tokenizer.encode(*(text.translate(_PLAIN_CHARACTERS) for text in texts))
 
     def windows(self, encoding: Encoding) -> list[Encoding]:
         """An encoder with a short window reads a long sentence in several."""
         return [encoding, *encoding.overflowing[: self.max_windows - 1]]
 
     def tokenize_pair(self, sentence: str, aspect: str) -> Encoding:
-        self.tokenizer.encode_special_tokens = True
-        first, second = (text.translate(_PLAIN_CHARACTERS) for text in (sentence, aspect))
-        pair = self.tokenizer.encode(first, second)
+        pair = self._encode(sentence, aspect)
         if pair.overflowing:
             raise ValueError(
                 f"The aspect {aspect[:40]!r} and its sentence do not fit the encoder together."
@@ -96,10 +96,10 @@ def build_transformer(name: str, int8: bool, bfloat16: bool, tune_embeddings: bo
     shim.pretrained = True
     return Model(
         "transformer_encoder",
-        partial(forward, int8=int8, bfloat16=bfloat16),
+        partial(forward, bfloat16=bfloat16),
         init=partial(init, name=name),
         shims=[shim],
-        attrs={"widths": _widths, "reads_text": True},
+        attrs={"widths": _widths, "reads_text": True, "fast_encoder": partial(_fast_encoder, int8)},
     )
 
 
@@ -123,10 +123,9 @@ def init(model: Model, X: Any = None, Y: Any = None, *, name: str) -> None:
 
 
 def forward(
-    model: Model, request: Groups, is_train: bool, *, int8: bool, bfloat16: bool
+    model: Model, request: Groups, is_train: bool, *, bfloat16: bool
 ) -> tuple[Iterator[Encoded], Callable]:
-    shim = encoder_shim(model)
-    encoder: PieceEncoder = shim.module
+    encoder: PieceEncoder = encoder_shim(model).module
     device = device_of(encoder)
     if encoder.training != is_train or encoder.transformer.training != is_train:
         encoder.train(is_train)
@@ -147,7 +146,7 @@ def forward(
             ]
         return torch.cat(states)
 
-    fast = _fast_encoder(shim) if int8 and not is_train and device.type == "cpu" else None
+    fast = None if is_train else model.attrs["fast_encoder"](model)
 
     def states_of(passages: list[list[int]]) -> list[Tensor]:
         if fast:
@@ -197,13 +196,17 @@ def forward(
     return encode_in_passages() if request.passage else map(encode, request.groups), ignore_gradient
 
 
-def _fast_encoder(shim: TorchShim) -> Callable[[list[list[int]]], list[np.ndarray]] | None:
+def _fast_encoder(int8: bool, model: Model) -> Callable[[list[list[int]]], list[np.ndarray]] | None:
+    """None where torch is to predict."""
+    shim = encoder_shim(model)
+    if not int8 or device_of(shim.module).type != "cpu":
+        return None
     from .onnx_encoder import OnnxEncoder
 
     if shim.derived is None and supports(shim.module.transformer.config):
         if any(weights.grad is not None for weights in shim.module.parameters()):
             return None  # A step is under way, and would outdate the graph at once.
-        shim.derived = OnnxEncoder(shim.module.transformer, shim.module.weight_bits)
+        shim.derived = OnnxEncoder(shim.module.transformer)
     return shim.derived
 
 

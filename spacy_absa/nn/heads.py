@@ -42,6 +42,7 @@ class Heads(nn.Module):
         """`passage` is how many pieces of a text the encoder reads at once; 0 for a sentence."""
         super().__init__()
         self.labels, self.mark_names, self.passage = labels, list(marks), passage
+        self.topic_names = list(topics)
         sizes = Sizes(width, embedding_width, len(labels))
         self.finder = Tagger(width)
         self.classifier = make_classifier(sizes)

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import dropout, linear
 from torch.nn.utils.rnn import pad_sequence
 
 from .attention import judgement, masked_softmax
@@ -142,7 +143,7 @@ class SPM(Classifier):
         `active` says for each step how many of the first sentences still have an aspect.
         """
         previous = torch.full((len(states),), self.labels, device=states.device)
-        memory: Any = None
+        memory: list[tuple[Tensor, Tensor]] = []
         history: Any = None
         attended: Any = None
         all_logits, all_attention = [], []
@@ -150,7 +151,7 @@ class SPM(Classifier):
             count = active[step] if active else len(aspect)
             aspect, states, mask, previous = (x[:count] for x in (aspect, states, mask, previous))
             history, attended = (x if x is None else x[:count] for x in (history, attended))
-            memory = memory and tuple(part[:, :count].contiguous() for part in memory)
+            memory = [(hidden[:count], cell[:count]) for hidden, cell in memory]
             decoder_input = aspect
             if self.polarities is not None:
                 polarity = self.polarities(previous)
@@ -158,9 +159,9 @@ class SPM(Classifier):
                     history = torch.zeros_like(polarity) if history is None else history
                     polarity = history = self.fusion(polarity, history)  # 11
                 decoder_input = torch.cat([aspect, polarity], -1)
-            output, memory = self.decoder(decoder_input[None], memory)  # 2 and 12
-            state = output[0]
-            scores = torch.linalg.vecdot(states, self.query(state)[:, None])  # 3
+            memory = self._step(decoder_input, memory)  # 2 and 12
+            state = memory[-1][0]
+            scores = (self.query(state)[:, None] @ states.mT).squeeze(1)  # 3
             attention = temporal_attention(scores, attended, mask, self.smooth)
             if self.temporal:
                 attended = attention if attended is None else attended + attention
@@ -174,3 +175,24 @@ class SPM(Classifier):
             all_logits.append(logits)
             all_attention.append(attention)
         return pad_sequence(all_logits, True), pad_sequence(all_attention, True)
+
+    def _step(
+        self, inputs: Tensor, memory: list[tuple[Tensor, Tensor]]
+    ) -> list[tuple[Tensor, Tensor]]:
+        """Each layer's next hidden state and cell. `memory` is empty at the first step.
+
+        Calling the LSTM itself would pack its weights anew for every step.
+        """
+        new = []
+        for layer, (from_input, from_hidden, *biases) in enumerate(self.decoder.all_weights):
+            inputs = dropout(inputs, self.decoder.dropout, self.training) if layer else inputs
+            gates = linear(inputs, from_input, biases[0] + biases[1])
+            if memory:
+                gates = gates + linear(memory[layer][0], from_hidden)
+            let_in, keep, value, let_out = gates.chunk(4, 1)
+            cell = let_in.sigmoid() * value.tanh()
+            if memory:
+                cell = cell + keep.sigmoid() * memory[layer][1]
+            inputs = let_out.sigmoid() * cell.tanh()
+            new.append((inputs, cell))
+        return new

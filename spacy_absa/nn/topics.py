@@ -32,10 +32,10 @@ class TopicHead(nn.Module):
         tokens = encoded.tokens
         # A shared transformer does not pass its embeddings on.
         words = tokens if encoded.embeddings is None else encoded.pool(encoded.embeddings)
-        offsets, readable = aspects.offsets(tokens.shape[1]), encoded.token_mask[aspects.rows]
+        offsets, mask = aspects.offsets(tokens.shape[1]), encoded.token_mask[aspects.rows]
         scores = (self.score(tokens)[aspects.rows] + self.distance(offsets)).squeeze(2)
-        attention = masked_softmax(scores, readable & (clauses.offsets(tokens.shape[1]) == 0))
-        even = masked_softmax(torch.zeros_like(scores), readable & (offsets == 0))
+        attention = masked_softmax(scores, mask & (clauses.offsets(tokens.shape[1]) == 0))
+        even = masked_softmax(torch.zeros_like(scores), mask & (offsets == 0))
         parts = [
             part
             for weights in (attention, even)

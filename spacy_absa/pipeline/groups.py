@@ -23,6 +23,25 @@ def covering(doc: Doc, start: int, end: int, label: str = "") -> Span:
     return span
 
 
+class SavedSpan(NamedTuple):
+    """A span's characters, and the hashes of its names."""
+
+    start: int
+    end: int
+    label: int
+    kb_id: int
+    id: int
+
+
+def saved_spans(group: SpanGroup) -> list[SavedSpan]:
+    """The spans of `group`, which can be read so even after their tokens were merged."""
+    message: Any = srsly.msgpack_loads(SpanGroup.to_bytes(group))
+    return [
+        SavedSpan(start, end, label, kb_id, id_)
+        for id_, kb_id, label, _, _, start, end in map(_SAVED_SPAN.unpack, message["spans"])
+    ]
+
+
 def realign(group: SpanGroup) -> None:
     """Set each span's tokens from its characters, which `retokenize` leaves right.
 

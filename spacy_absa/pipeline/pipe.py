@@ -1,38 +1,41 @@
 """The `aspect_sentiment` pipe."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from spacy.errors import Errors
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..ml import architectures, training_blocks  # noqa: F401 (register names for configs)
-from ..ml.batch import NO_TOPIC, Batch, Range
+from ..ml.batch import NO_TOPIC, Batch, Range, Sentence
 from ..ml.bridge import guard_forks
 from ..ml.bundle import follow_language
 from ..ml.meanings import has_meanings, joined
-from ..ml.model import finds_statements, labels_of, reads_passages, reads_text, topics_of
+from ..ml.model import labels_of, reads_passages, reads_text, topics_of
+from ..ml.parts import predict_in_parts
+from ..ml.verdict import Verdict
 from ..nn.tagging import MIN_THRESHOLD
 from ..text.topics import Topics, check_topics
-from . import reader, records, scorer  # noqa: F401 (register the reader and the extensions)
-from .findings import Finding, annotate, to_finding
+from . import corpus, extensions, scorer  # noqa: F401 (register the reader and the extensions)
+from .annotate import annotate, given_aspects
 from .gold import LOST_SPANS, check_same_text, gold_sentences, labelled_spans, read_task
-from .groups import covering, realign
-from .reading import Reading, cleaned_reading
-from .sentences import MAX_BYTES, byte_size, sentence_spans, to_sentences
-from .stored import SPANS_KEY
+from .groups import SavedSpan, covering
+from .inputs import Input, as_given, from_doc
+from .sentences import sentence_spans
+from .stored import SPANS_KEY, details_of
 from .topics import TopicPlacer, to_quotes
 
-# A wrong topic is worse than none, so one of the model's own needs this probability.
-MIN_TOPIC_PROBABILITY = 0.5
+# A larger batch is no faster, and only holds more Docs in memory.
+MOST_DOCS = 1000
 
 
 @registry.span_getters("spacy_absa.sentences.v1")  # type: ignore[attr-defined]
@@ -85,7 +88,12 @@ def make_aspect_sentiment(
 
 
 class AspectSentiment(TrainablePipe):
-    """Finds statements, or takes the given aspects, and gives each a polarity and a topic."""
+    """Finds statements, or takes the given aspects, and gives each a polarity and a topic.
+
+    `aspects` is "ents" or the name of a span group to judge. `threshold` is how sure the model
+    must be of what it finds. `topics` replace the model's own, each with its example words.
+    `tokenizer` splits the cleaned copy of a text; without one, texts are read as they are.
+    """
 
     def __init__(
         self,
@@ -138,120 +146,86 @@ class AspectSentiment(TrainablePipe):
         """The topics that a statement may get."""
         return tuple(self.topics or (name for name in topics_of(self.model) if name != NO_TOPIC))
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Finding]]:
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Judge each Doc of `stream`, up to `batch_size` at a time."""
+        return super().pipe(stream, batch_size=min(batch_size, MOST_DOCS))
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Verdict]]:
+        """The verdicts of each of `docs`, which stay as they are."""
         docs = list(docs)
-        given = [self._given(doc) for doc in docs]
-        ranges = [
-            None if spans is None else [(s.start_char, s.end_char) for s in spans]
-            for spans in given
-        ]
-        findings = self.judge(docs, ranges)
-        if self.topics is not None:
-            self._place(self.topics, docs, findings)
-        return findings
+        given = list(map(self.given_aspects, docs))
+        ranges = [None if spans is None else [span[:2] for span in spans] for spans in given]
+        verdicts = self.judge(docs, ranges)
+        for doc, spans, own in zip(docs, given, verdicts, strict=True):
+            for span, verdict in zip(spans or (), own, strict=False):
+                # A polarity is an earlier verdict, which may itself have replaced a label.
+                label = doc.vocab.strings[span.label]
+                earlier = details_of(covering(doc, span.start, span.end)).get("label")
+                verdict.label = label if label and label not in verdict.scores else earlier
+        return verdicts
 
-    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Finding]]) -> None:
-        for doc, findings in zip(docs, scores, strict=True):
-            annotate(doc, findings, self._given(doc))
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Verdict]]) -> None:
+        """Store on `docs` the `scores` that `predict` gave for them."""
+        for doc, verdicts in zip(docs, scores, strict=True):
+            annotate(doc, verdicts, self.given_aspects(doc))
 
-    def _given(self, doc: Doc) -> list[Span] | None:
-        """Copies of the spans to judge, or None if the model is to find them."""
-        source: Iterable[Span]
-        if self.aspects == "ents":
-            source = doc.ents
-        elif (key := self.aspects or SPANS_KEY) in doc.spans:
-            realign(source := doc.spans[key])
-        elif self.aspects is None:
-            return None
-        else:
-            raise ValueError(
-                f"The Doc has no span group {key!r} to take aspects from. Put the pipe that "
-                f"sets it before {self.name!r}."
-            )
-        copies = []
-        for span in source:
-            if not span.text.strip() or byte_size(span.text) > MAX_BYTES:
-                raise ValueError(
-                    f"Cannot judge the aspect {span.text[:40]!r} at token {span.start}: "
-                    f"it must have text, and at most {MAX_BYTES} bytes of it."
-                )
-            copy = covering(doc, span.start_char, span.end_char, span.label_)
-            copy.kb_id, copy.id = span.kb_id, span.id
-            copies.append(copy)
-        return copies
+    def given_aspects(self, doc: Doc) -> list[SavedSpan] | None:
+        """The spans of `doc` to judge, or None if the model is to find them."""
+        return given_aspects(doc, self.aspects)
 
     def judge(
         self,
         docs: Sequence[Doc],
         aspects: Sequence[list[Range] | None],
         asked: Sequence[str | None] | None = None,
-    ) -> list[list[Finding]]:
-        """Each Doc's findings: one for each given range of characters, or for None all it has.
+    ) -> list[list[Verdict]]:
+        """The verdicts of `docs`: one for each range of characters in `aspects`, or for None all.
 
         `asked` has the side that each Doc's survey question asks for, if any.
         """
-        readings = [self._reading(doc, given) for doc, given in zip(docs, aspects, strict=True)]
-        tokens: list[Any] = [
-            given and [reading.tokens(*words) for words in given]
-            for reading, given in zip(readings, aspects, strict=True)
-        ]
-        in_context = reads_passages(self.model)
-        by_doc = [
-            [s for s in to_sentences(reading.doc, given, side) if s.aspects != [] or in_context]
-            for reading, given, side in zip(
-                readings, tokens, asked or [None] * len(docs), strict=True
-            )
-        ]
-        sentences = [sentence for own in by_doc for sentence in own]
-        batch = Batch([reading.doc for reading in readings], sentences, self.threshold)
-        verdicts, labels, results = self.model.predict(batch).verdicts, self.labels, []
-        for reading, own, given, places in zip(readings, by_doc, aspects, tokens, strict=True):
-            found = [
-                (
-                    (s.start + v.aspect[0], s.start + v.aspect[1]),
-                    to_finding(s, v, labels, reading.cleaned.original_range),
-                )
-                for s in own
-                for v in verdicts[s]
-            ]
-            for _, finding in found:
-                finding.topic = self._own_topic(finding)
-            if given is None:
-                results.append([finding for _, finding in found])
-            else:
-                results.append(list(map(_on_aspect, map(dict(found).__getitem__, places), given)))
-        return results
-
-    def _reading(self, doc: Doc, given: list[Range] | None) -> Reading:
+        to_input: Callable[..., Input] = as_given
         if self.tokenizer is not None and reads_text(self.model):
-            # Older models keep their verdicts: they never learned from repaired text.
-            reading = cleaned_reading(doc, self.tokenizer, repairs=finds_statements(self.model))
-            if all(reading.tokens(*words) for words in given or ()):
-                return reading
-        return Reading.as_given(doc)
+            to_input = partial(from_doc, tokenizer=self.tokenizer)
+        inputs = (
+            to_input(doc, aspects=own, asked=side)
+            for doc, own, side in zip(docs, aspects, asked or [None] * len(docs), strict=True)
+        )
+        return self.judge_inputs(inputs, sum(doc[:].end_char for doc in docs))
 
-    def _own_topic(self, finding: Finding) -> str | None:
-        scores = finding.topic_scores
-        if scores is None or scores.max() < MIN_TOPIC_PROBABILITY:
-            return None
-        topic = topics_of(self.model)[scores.argmax()]
-        return None if topic == NO_TOPIC else topic
+    def judge_inputs(self, inputs: Iterable[Input], size: int) -> list[list[Verdict]]:
+        """The verdicts of `inputs`, whose texts have about `size` characters in all."""
+        in_context = reads_passages(self.model)
+        docs: list[Doc] = []
+        read: list[tuple[Input, list[Sentence]]] = []
 
-    def _place(self, topics: Topics, docs: list[Doc], by_doc: list[list[Finding]]) -> None:
+        def sentences() -> Iterator[Sentence]:
+            for each in inputs:
+                wanted = each.aspects != []
+                own = [s for s in each.sentences() if wanted and (in_context or s.aspects != [])]
+                docs.append(each.tokens.doc)
+                read.append((each, own))
+                yield from own
+
+        found = predict_in_parts(self.model, docs, sentences(), size, self.threshold)
+        verdicts = [_of_input(each, own, found) for each, own in read]
+        if self.topics is not None:
+            self._place(self.topics, [each.text for each, _ in read], verdicts)
+        return verdicts
+
+    def _place(self, topics: Topics, texts: list[str], by_text: list[list[Verdict]]) -> None:
         """Where this model gives no vectors, the bundled one reads the clauses again."""
         own_model = self.model if has_meanings(self.model) and reads_text(self.model) else None
         if self._placer is None or self._placer[0] is not topics:
             self._placer = topics, TopicPlacer(topics, own_model)
         quotes = []
-        for doc, own in zip(docs, by_doc, strict=True):
-            text = doc.text
-            quotes += to_quotes([(text[slice(*f.clause)], f.clause[0], f.aspect) for f in own])
-        findings, vectors = [finding for own in by_doc for finding in own], None
-        if own_model is not None and findings:
-            meanings = np.array([finding.meaning for finding in findings])
-            vectors = joined(meanings, np.array([finding.topic_scores for finding in findings]))
-        for finding, topic in zip(findings, self._placer[1].place(quotes, vectors), strict=True):
-            finding.topic = topic
+        for text, own in zip(texts, by_text, strict=True):
+            quotes += to_quotes([(text[slice(*v.clause)], v.clause[0], v.aspect) for v in own])
+        verdicts, vectors = [verdict for own in by_text for verdict in own], None
+        if own_model is not None and verdicts:
+            meanings = np.array([verdict.meaning for verdict in verdicts])
+            vectors = joined(meanings, np.array([verdict.topic_scores for verdict in verdicts]))
+        for verdict, topic in zip(verdicts, self._placer[1].place(quotes, vectors), strict=True):
+            verdict.topic = topic
 
     def initialize(
         self,
@@ -260,6 +234,7 @@ class AspectSentiment(TrainablePipe):
         nlp: Language | None = None,
         labels: Iterable[str] | None = None,
     ) -> None:
+        """Build the heads that `get_examples` call for. `labels` adds polarities that they lack."""
         validate_get_examples(get_examples, "AspectSentiment.initialize")
         task = read_task(get_examples(), self.vocab)
         given = {*(labels or ()), *self.cfg.pop("added_labels", ())}
@@ -308,8 +283,8 @@ class AspectSentiment(TrainablePipe):
             [(span.start_char, span.end_char) for span in labelled_spans(example.reference)]
             for example in examples
         ]
-        findings = self.judge([example.predicted for example in examples], ranges)
-        return [[finding.scores for finding in own] for own in findings]
+        verdicts = self.judge([example.predicted for example in examples], ranges)
+        return [[verdict.scores for verdict in own] for own in verdicts]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
@@ -327,7 +302,20 @@ class AspectSentiment(TrainablePipe):
         }
 
 
-def _on_aspect(finding: Finding, aspect: Range) -> Finding:
-    """A given aspect keeps its own edges, whatever tokens the model read."""
-    clause = min(aspect[0], finding.clause[0]), max(aspect[1], finding.clause[1])
-    return replace(finding, aspect=aspect, clause=clause)
+def _of_input(
+    text: Input, sentences: list[Sentence], found: dict[Sentence, list[Verdict]]
+) -> list[Verdict]:
+    """A given aspect keeps its place in the list and its own edges, whatever tokens were read."""
+    if text.aspects is None:
+        return [verdict for sentence in sentences for verdict in found[sentence]]
+    by_tokens = {
+        (sentence.start + start, sentence.start + end): verdict
+        for sentence in sentences
+        for (start, end), verdict in zip(sentence.aspects or (), found[sentence], strict=True)
+    }
+    verdicts = []
+    for aspect, tokens in zip(text.aspects, text.given_tokens() or (), strict=True):
+        verdict = by_tokens[tokens]
+        clause = min(aspect[0], verdict.clause[0]), max(aspect[1], verdict.clause[1])
+        verdicts.append(replace(verdict, aspect=aspect, clause=clause))
+    return verdicts

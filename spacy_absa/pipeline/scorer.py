@@ -8,8 +8,8 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..ml.batch import NO_TOPIC
+from .extensions import statements
 from .gold import labelled_spans, marks_unnamed
-from .records import statements
 from .stored import SPANS_KEY, UNKNOWN_KEY, known_opinions, unnamed_spans
 
 Judged = tuple[str, str, float]  # the gold polarity, the predicted one and its confidence

@@ -1,9 +1,9 @@
 """How results and labels are kept on a Doc.
 
 Polarities are the labels of `doc.spans["aspects"]`. A second group has a span for each statement:
-its label is the polarity, its `id` the topic, and its `kb_id` the place of its aspect, if any.
-The rest is a span extension of plain values, in characters counted from the span's start, so it
-survives DocBin, `Doc.from_docs` and merging.
+its label is the polarity and its `id` the topic. Its `kb_id` has the place of its aspect, if any,
+and says whether it is a request. Any DocBin keeps all that. The rest is a span extension of plain
+values, in characters counted from the span's start, so it survives `Doc.from_docs` and merging.
 """
 
 from collections.abc import Iterable, Mapping
@@ -12,10 +12,14 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..ml.batch import Range
+from ..ml.verdict import Verdict
+from ..nn.marks import REQUEST
 from .groups import covering
 
 SPANS_KEY = "aspects"
 STATEMENTS_KEY = "aspect_statements"
+# The aspects once more, where the model found them. A second run then knows that nobody gave them.
+FOUND_KEY = "aspects_found"
 # In training data: labelled spans that teach a verdict but are not to be found.
 JUDGED_KEY = "aspects_judged"
 # In training data: text that may hold aspects that nobody marked. It teaches the finder nothing.
@@ -56,6 +60,53 @@ def set_details(
     span.doc.user_data[_details_key(span, named)] = details
 
 
+def store_verdict(verdict: Verdict, statement: Span, aspect: Span | None) -> None:
+    """The details of `verdict`, whose spans these are. They are enough to make the spans again."""
+    owner = statement if aspect is None else aspect
+    set_details(
+        owner,
+        verdict.scores,
+        verdict.opinions,
+        () if aspect is None else verdict.evidence,
+        named=aspect is not None,
+        is_walk=verdict.is_walk,
+        label=verdict.label,
+        marks=verdict.request and {REQUEST: 1.0},
+        clause=(statement.start_char - owner.start_char, statement.end_char - owner.start_char),
+        topic=verdict.topic,
+    )
+
+
+def _stored_details(doc: Doc) -> list[Any]:
+    kinds = ("._.", _DETAILS), ("._.", _UNNAMED_DETAILS)
+    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] in kinds]
+
+
+def forget_details(doc: Doc) -> None:
+    for key in _stored_details(doc):
+        del doc.user_data[key]
+
+
+def spans_from_details(doc: Doc) -> dict[str, list[Span]]:
+    """The two groups of a Doc from `Span.as_doc`, which keeps user data and drops span groups."""
+    groups: dict[str, list[Span]] = {SPANS_KEY: [], STATEMENTS_KEY: []}
+    length = doc[:].end_char
+    for key in sorted(_stored_details(doc), key=lambda key: key[2:]):
+        (_, name, start, end), details = key, doc.user_data[key]
+        if start < 0 or end > length or not (scores := details["scores"]):
+            continue
+        polarity, aspect = max(scores, key=scores.get), None
+        if name == _DETAILS:
+            groups[SPANS_KEY].append(aspect := covering(doc, start, end, polarity))
+        if aspect is None or "clause" in details:
+            first, last = details.get("clause", (0, end - start))
+            clause = max(start + first, 0), min(start + last, length)
+            groups[STATEMENTS_KEY].append(
+                statement_span(doc, clause, aspect, polarity, details.get("topic"))
+            )
+    return groups
+
+
 def copy_details(source: Span, target: Span) -> None:
     for named in (True, False):
         if details := details_of(source, named):
@@ -86,21 +137,33 @@ def statement_span(
     """A member of the statements' group."""
     span, strings = covering(doc, *clause, polarity), doc.vocab.strings
     span.id = strings.add(topic or "")
-    if aspect is not None:
-        origin = span.start_char
-        span.kb_id = strings.add(f"{aspect.start_char - origin}:{aspect.end_char - origin}")
+    span.kb_id = strings.add(place_id(span.start_char, aspect, request=False))
     return span
 
 
+def place_id(origin: int, aspect: Span | None, request: bool) -> str:
+    """The `kb_id` of a statement that starts at the character `origin`, such as "4:9 request"."""
+    place = "" if aspect is None else f"{aspect.start_char - origin}:{aspect.end_char - origin}"
+    return f"{place} {REQUEST}".lstrip() if request else place
+
+
 def aspect_range(statement: Span) -> Range | None:
-    if not statement.kb_id:
+    if not (place := statement.kb_id_.removesuffix(REQUEST)):
         return None
-    start, end = map(int, statement.kb_id_.split(":"))
+    start, end = map(int, place.split(":"))
     return statement.start_char + start, statement.start_char + end
 
 
+def is_request(statement: Span, aspect: Span | None) -> bool:
+    """Labelled data says so in the details alone."""
+    owner = statement if aspect is None else aspect
+    marks = details_of(owner, named=aspect is not None).get("marks", {})
+    asks = statement.kb_id_.endswith(REQUEST) or marks.get(REQUEST, 0) >= 0.5
+    return asks and owner.label_ == "negative"
+
+
 def unnamed_spans(doc: Doc) -> list[Span]:
-    return [span for span in doc.spans.get(STATEMENTS_KEY, ()) if not span.kb_id]
+    return [span for span in doc.spans.get(STATEMENTS_KEY, ()) if not aspect_range(span)]
 
 
 def clauses_by_aspect(statements: Iterable[Span]) -> dict[Range, Span]:

@@ -13,13 +13,10 @@ from thinc.api import Model
 from ..ml.batch import Range, Sentence
 from ..ml.bundle import MULTILINGUAL, build_bundled
 from ..ml.meanings import FINDING_SHARE, TOPICS_SHARE, clause_vectors
+from ..text.cleaning import clean_review
 from ..text.listed import ListedWords
-from ..text.markup import clean
-from ..text.repair import repair
 from ..text.topics import Topics
-from .groups import covering
-from .reading import finer
-from .sentences import to_sentences
+from .inputs import from_cleaned
 
 # A statement joins its nearest topic when it is this similar to it.
 MIN_SIMILARITY = 0.39
@@ -87,11 +84,11 @@ def finding_vectors(quotes: Sequence[Quote], multilingual: bool = False) -> np.n
 
 
 def _sentence(quote: Quote) -> Sentence:
-    cleaned = repair(clean(quote.text))
-    doc = finer(_english().make_doc(cleaned.text if cleaned.text.strip() else "?"))
-    start, end = cleaned.cleaned_range(*quote.aspect or (0, 0))
-    spans = [covering(doc, start, end)] if cleaned.text[start:end].strip() else []
-    sentences = to_sentences(doc, [(span.start, span.end) for span in spans])
+    if not (cleaned := clean_review(quote.text)).text:
+        return _sentence(Quote("?"))
+    text = from_cleaned(quote.text, cleaned, _english().make_doc(cleaned.text), reads_text=True)
+    text.aspects = [quote.aspect] if quote.aspect and text.token_range(*quote.aspect) else []
+    sentences = text.sentences()
     sentence = next((each for each in sentences if each.aspects), sentences[0])
     sentence.aspects = sentence.aspects or [(0, len(sentence))]
     return sentence
@@ -127,8 +124,8 @@ class TopicPlacer:
         rest = quote.text
         for start, end in quote.others:
             rest = rest[:start] + " " * (end - start) + rest[end:]
-        aspect = quote.aspect and clean(quote.text[slice(*quote.aspect)]).text
-        return self._listed.topic_of(aspect, repair(clean(rest)).text)
+        aspect = quote.aspect and clean_review(quote.text[slice(*quote.aspect)]).text
+        return self._listed.topic_of(aspect, clean_review(rest).text)
 
     def _by_meaning(self, vectors: np.ndarray) -> Iterator[str | None]:
         for first in range(0, len(vectors), _BATCH):

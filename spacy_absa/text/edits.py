@@ -37,7 +37,8 @@ class Cleaned:
             start, end = match.span()
             first = self.starts[start]
             parts += [self.text[position:start], new]
-            starts += [*self.starts[position:start], *[first] * len(new)]
+            starts += self.starts[position:start]
+            starts += [first] * len(new)
             ends += self.ends[position:start]
             ends += [self.ends[end - 1] if match[0] else first] * len(new)
             position = end

@@ -200,3 +200,27 @@ NOT_A_SUBJECT = _set("it this that they them one ones thing things stuff everyth
 LOOSE_STARTS = _set("and but or")
 LOOSE_ENDS = _set("and but or the my - / (")
 LOOSE_ASPECT_EDGES = LOOSE_ENDS | _set("of with for")
+
+# Sentences and phrases
+
+# A phrase goes on after these.
+OPEN_ENDS = _set(
+    """a an the my our your their its of to for with from at by than and but or because very not
+    n't don't didn't doesn't won't wouldn't isn't wasn't can't couldn't is was are were"""
+)
+# A clause often ends before one of these, or starts after it.
+LINKS = _set(
+    """and but or so because as since while when if though although however which until unless
+    except plus yet then also"""
+)
+# These alone are no statement.
+FUNCTION_WORDS = LINKS | _set(
+    """a an the my our your their its his her this that these those i we you he she it they me us
+    them there of to for with from at by in on than am is was are were be been have has had do
+    does did will would 's 'm 're 've ’s ’m ’re ’ve very"""
+)
+# Glued to the word before it, each of these starts a sentence, where "Tube" only ends a name.
+OPENERS = _set(
+    """The This That There They It Its We Our My No Not Nothing Everything Very Really Great Good
+    Bad Nice Poor Excellent Lovely Would Was But Also However Stayed"""
+)

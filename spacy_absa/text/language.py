@@ -1,10 +1,12 @@
-"""Guesses the language of a text that is not English."""
+"""Guesses the language of a text that is not English, and drops a translation's other half."""
 
 import unicodedata
 from functools import cache
 from typing import Any
 
 from . import english
+from .edits import Cleaned
+from .markup import clean
 
 _SAMPLE = 300
 # Short English, such as "too gud", looks up to 70 times likelier in another language.
@@ -33,6 +35,27 @@ def foreign_language(text: str) -> str | None:
 
 def looks_foreign(text: str) -> bool:
     return foreign_language(text) is not None
+
+
+def language_of(text: str) -> str | None:
+    """The language of what a model reads of a review, given as `text`, unless it is English."""
+    return foreign_language(english_half(clean(text)).text)
+
+
+def english_half(cleaned: Cleaned) -> Cleaned:
+    """Google gives a review with its translation, in either order. The English one is kept."""
+    text = cleaned.text
+    if (mark := text.find(english.TRANSLATED)) < 0:
+        return cleaned
+    start = mark + len(english.TRANSLATED)
+    if (after := text.find(english.ORIGINAL, start)) < 0:
+        translation, original = slice(start, None), slice(mark)
+    else:
+        translation, original = slice(start, after), slice(after + len(english.ORIGINAL), None)
+    from_english = foreign_language(text[translation]) and not foreign_language(text[original])
+    whole = [half for half in (translation, original) if text[half].strip()] or [translation]
+    kept = whole[-1] if from_english else whole[0]
+    return Cleaned(text[kept], cleaned.starts[kept], cleaned.ends[kept])
 
 
 @cache

@@ -11,9 +11,9 @@ from spacy.training import Example
 from ..files.values import Kind
 from ..files.writers import TABLE_WRITERS, OutputTable
 from ..ml.batch import Range
+from ..pipeline.extensions import Statement, statements
 from ..pipeline.gold import labelled_spans
 from ..pipeline.loading import aspect_pipe
-from ..pipeline.records import Statement, statements
 from ..pipeline.scorer import SIDES, gold_polarities, gold_topics, has_known_topics
 from ..pipeline.stored import SPANS_KEY, known_scores
 from .corpus.records import LabelledText

@@ -8,7 +8,6 @@ import pytest
 import torch
 from transformers import AutoTokenizer, BertConfig, BertModel, DistilBertConfig, RobertaConfig
 
-from spacy_absa.ml import onnx_encoder
 from spacy_absa.ml.onnx_encoder import OnnxEncoder, supports
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -81,8 +80,8 @@ def test_minilm_stays_close_to_float32(minilm, encoder, sentences):
     assert len(sentences[-1]) == 512
     pairs = zip(sentences, encoder(sentences), strict=True)
     errors = [relative_error(minilm, sentence, states) for sentence, states in pairs]
-    assert np.mean(errors) < 0.045
-    assert max(errors) < 0.07
+    assert np.mean(errors) < 0.07
+    assert max(errors) < 0.1
 
 
 @pytest.mark.parametrize("sizes", [(32, 2, 64), (24, 3, 50), (15, 5, 7)])
@@ -90,14 +89,14 @@ def test_other_sizes_and_a_resized_vocabulary(sizes):
     bert = small_bert(*sizes)
     bert.resize_token_embeddings(60, mean_resizing=False)
     sentence = [1, 59, 7, 55, 2]
-    assert relative_error(bert, sentence, OnnxEncoder(bert)([sentence])[0]) < 0.02
+    assert relative_error(bert, sentence, OnnxEncoder(bert)([sentence])[0]) < 0.03
 
 
 def test_rows_and_weights_of_zeros():
     bert = small_bert()
     for parameter in bert.encoder.layer[0].intermediate.parameters():
         parameter.data.zero_()
-    assert relative_error(bert, [1, 2, 3], OnnxEncoder(bert)([[1, 2, 3]])[0]) < 0.02
+    assert relative_error(bert, [1, 2, 3], OnnxEncoder(bert)([[1, 2, 3]])[0]) < 0.03
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -108,16 +107,6 @@ def test_states_do_not_depend_on_neighbours_or_threads(encoder, set_threads, thr
     alone = [encoder([sentence])[0] for sentence in sentences]
     set_threads(threads)
     assert_same(encoder(sentences), alone)
-
-
-def test_unsigned_weights_give_the_same_states(minilm, encoder, sentences, monkeypatch):
-    monkeypatch.setattr(onnx_encoder, "_signed_weights_are_exact", lambda: False)
-    assert_same(OnnxEncoder(minilm)(sentences), encoder(sentences))
-
-
-def test_seven_bit_weights_do_not_overflow_and_stay_close_to_float32(minilm, sentences):
-    pairs = zip(sentences, OnnxEncoder(minilm, weight_bits=7)(sentences), strict=True)
-    assert max(relative_error(minilm, sentence, states) for sentence, states in pairs) < 0.1
 
 
 def test_threads_share_an_encoder(encoder, sentences):

@@ -34,6 +34,8 @@ def test_a_wrapped_line_goes_on():
 def test_the_docs_own_sentences_are_used():
     doc = NLP("good food. bad wine")
     doc[1].is_sent_start = True
+    assert sentences(doc) == ["good", "food.", "bad wine"]
+    doc[3].is_sent_start = False
     assert sentences(doc) == ["good", "food. bad wine"]
 
 

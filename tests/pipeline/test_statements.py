@@ -10,10 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
-from spacy_absa.ml.batch import Verdict
-from spacy_absa.pipeline.findings import to_finding
-from spacy_absa.pipeline.sentences import to_sentences
-
 TEXT = "Lovely graphics, but it keeps crashing. Not worth the money."
 
 
@@ -61,7 +57,7 @@ def test_a_statement_is_immutable_and_gives_plain_json(bundled):
         first.topic = None
 
 
-@pytest.mark.parametrize("text", ["We drove up on a Friday.", "", " \n "])
+@pytest.mark.parametrize("text", ["We drove up on a Friday.", "", " \n ", "The", "i", "-", "N/A"])
 def test_a_fact_gives_none(bundled, text):
     assert bundled(text)._.statements == []
 
@@ -117,11 +113,3 @@ def test_any_text_gives_sound_statements(bundled, text):
     ]
     assert all(s.span.start <= s.aspect.start < s.aspect.end <= s.span.end for s in named)
     assert all(text[row["start"] : row["end"]] == row["text"] != "" for row in results(doc))
-
-
-def test_loose_words_are_trimmed_from_found_edges(bundled):
-    (sentence,) = to_sentences(bundled.make_doc("and a great selection of and"), None)
-    verdict = Verdict((3, 5), [0.0, 1.0], [], [], False)._replace(clause=(0, 6))
-    finding = to_finding(sentence, verdict, ["negative", "positive"], lambda a, b: (a, b))
-    assert sentence.text[slice(*finding.aspect)] == "selection"
-    assert sentence.text[slice(*finding.clause)] == "a great selection of"

@@ -55,7 +55,7 @@ def test_the_last_step_is_scored_and_no_epoch_is_cut(texts, epochs):
 @pytest.mark.parametrize(("complete", "tag"), [(True, OUTSIDE), (False, UNKNOWN)])
 def test_an_unlisted_aspect_is_unlearned_only_from_a_complete_text(bundled, complete, tag):
     [unlisted] = find_unlisted(bundled, [MEAL])
-    example = to_example(bundled, replace(MEAL, complete=complete), True, unlisted)
+    example = to_example(bundled, replace(MEAL, complete=complete), unlisted)
     [sentence] = gold_sentences(example, ["positive"])
     assert sentence.gold.tags == [OUTSIDE, BEGIN, *[OUTSIDE] * 4, tag, *[OUTSIDE] * 3]
 

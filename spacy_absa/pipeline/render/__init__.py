@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from spacy.tokens import Doc, Span
 
-from ..records import AspectPolarity, aspect_polarities, statements
+from ..extensions import AspectPolarity, aspect_polarities, statements
 from ..sentences import split
 from ..stored import evidence_is_walk
 from .arcs import draw_walk

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 from spacy.tokens import Span, Token
 
-from ..records import AspectPolarity
+from ..extensions import AspectPolarity
 from .text import INK, look, shade
 
 # In pixels.

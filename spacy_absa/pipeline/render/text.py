@@ -5,7 +5,7 @@ from html import escape
 
 from spacy.tokens import Span
 
-from ..records import AspectPolarity, Statement
+from ..extensions import AspectPolarity, Statement
 
 INK = "#1f2328"
 # A fill, a line colour and a sign. The sign and the label tell the polarity without colour.

@@ -15,7 +15,7 @@ _FACTORS = np.arange(0.5, 8.01, 0.05)
 def judged(nlp: Language, texts: list[LabelledText]) -> tuple[np.ndarray, list[int]]:
     """Each labelled aspect's probabilities, and the index of its label."""
     pipe = aspect_pipe(nlp)
-    examples = [to_example(nlp, text, repairs=False) for text in texts]
+    examples = [to_example(nlp, text) for text in texts]
     rows = np.array([list(row.values()) for own in pipe.judge_gold(examples) for row in own])
     gold = [pipe.labels.index(s.label_) for eg in examples for s in labelled_spans(eg.reference)]
     return rows, gold

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...ml.batch import Range
-from ...ml.model import finds_statements, reads_text
+from ...ml.model import reads_text
 from ...pipeline.groups import covering
 from ...pipeline.loading import aspect_pipe, unjudged
-from ...pipeline.reading import finer
 from ...pipeline.stored import UNKNOWN_KEY
-from ...text.markup import clean
-from ...text.repair import repair
+from ...pipeline.tokens import Tokens, split_unspaced
+from ...text.cleaning import clean_review
 from ..corpus.docbin import to_doc
 from ..corpus.records import Label, LabelledText
 from ..notes import Say
@@ -24,18 +24,15 @@ from .predictions import Hearing, hear
 
 def fresh_examples(nlp: Language, texts: list[LabelledText]) -> list[Example]:
     """With no model to ask, a verdict with no aspect and no clause takes its whole sentence."""
-    repairs = any(text.unnamed for text in texts)
-    texts = [in_its_sentences(nlp, as_read(text, repairs)) for text in texts]
-    return [to_example(nlp, text, repairs) for text in texts]
+    texts = [in_its_sentences(nlp, as_read(text)) for text in texts]
+    return [to_example(nlp, text) for text in texts]
 
 
 def adapting_examples(
     nlp: Language, texts: list[LabelledText], partial: bool | None, say: Say
 ) -> tuple[list[Example], bool]:
     """With all that the file leaves open filled in from `nlp`. Also, whether it is partial."""
-    model = aspect_pipe(nlp).model
-    repairs = finds_statements(model) and reads_text(model)
-    texts = [as_read(text, repairs) for text in texts]
+    texts = [as_read(text) for text in texts]
     hearings = hear(nlp, texts)
     more_unnamed = partial if partial is not None else _guess_more_unnamed(texts, hearings, say)
     if partial is None and (partial := _guess_partial(texts, hearings, say)):
@@ -44,7 +41,7 @@ def adapting_examples(
     for text, hearing in zip(texts, hearings, strict=True):
         text = in_its_sentences(nlp, placed(text, hearing))
         filled = filler.filled(text, hearing)
-        examples.append(to_example(nlp, filled, repairs, hearing.unlisted(text)))
+        examples.append(to_example(nlp, filled, hearing.unlisted(text)))
     return examples, bool(partial)
 
 
@@ -81,9 +78,9 @@ def _guess_more_unnamed(texts: list[LabelledText], hearings: list[Hearing], say:
     return keep
 
 
-def as_read(text: LabelledText, repairs: bool) -> LabelledText:
-    """The text as the pipe will show it to the model: without markup, and perhaps repaired."""
-    cleaned = repair(clean(text.text)) if repairs else clean(text.text)
+def as_read(text: LabelledText) -> LabelledText:
+    """The text as the pipe will show it to the model: without markup or damage."""
+    cleaned = clean_review(text.text)
     if cleaned.text == text.text:
         return text
 
@@ -102,9 +99,7 @@ def as_read(text: LabelledText, repairs: bool) -> LabelledText:
     return replace(text, text=cleaned.text, labels=list(moved(text.labels)), unnamed=unnamed)
 
 
-def to_example(
-    nlp: Language, text: LabelledText, repairs: bool, unlisted: list[Range] | None = None
-) -> Example:
+def to_example(nlp: Language, text: LabelledText, unlisted: list[Range] | None = None) -> Example:
     """In an incomplete text, only the `unlisted` spans are left in doubt, where they are known.
 
     With all unlabelled words in doubt, the finder would only ever be told to find more.
@@ -113,4 +108,9 @@ def to_example(
     if not text.complete and unlisted:
         reference.spans[UNKNOWN_KEY] = [covering(reference, *span) for span in unlisted]
     doc = unjudged(nlp, text.text)
-    return Example(finer(doc) if repairs else doc, reference)
+    return Example(as_tokenised(nlp, doc), reference)
+
+
+def as_tokenised(nlp: Language, doc: Doc) -> Doc:
+    """`doc` with the tokens that the pipe of `nlp` will show to its model."""
+    return split_unspaced(Tokens.of(doc)).doc if reads_text(aspect_pipe(nlp).model) else doc

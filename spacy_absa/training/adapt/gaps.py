@@ -10,7 +10,7 @@ import numpy as np
 from spacy.language import Language
 
 from ...ml.model import finds_statements, heads_shim, topics_of
-from ...pipeline.findings import Finding
+from ...ml.verdict import Verdict
 from ...pipeline.loading import aspect_pipe
 from ..corpus.records import Label, LabelledText
 from ..notes import count_labels
@@ -33,7 +33,7 @@ class Filler:
         self._topics = known if 2 * sum(is_known) >= len(is_known) else []
 
     def filled(self, text: LabelledText, hearing: Hearing) -> LabelledText:
-        named = {finding.aspect: finding for finding in hearing.found} | hearing.aspects
+        named = {verdict.aspect: verdict for verdict in hearing.found} | hearing.aspects
         labels = [self._label(label, named[label.ranges[0]]) for label in text.labels]
         unnamed = text.unnamed and [
             self._label(label, hearing.clauses.get(label.ranges[0])) for label in text.unnamed
@@ -43,20 +43,20 @@ class Filler:
             text.unnamed = [*(unnamed or ()), *self._own_unnamed(text, hearing)]
         return text
 
-    def _label(self, label: Label, finding: Finding | None) -> Label:
-        if finding is None:
+    def _label(self, label: Label, verdict: Verdict | None) -> Label:
+        if verdict is None:
             return label
-        if label.opinions is None and finding.opinions is not None:
-            label = replace(label, opinions=tuple(finding.opinions))
+        if label.opinions is None and verdict.opinions is not None:
+            label = replace(label, opinions=tuple(verdict.opinions))
         if self._has_clauses:
-            label = replace(label, clause=label.clause or finding.clause)
-        if finding.meaning is not None:
-            label = replace(label, meaning=finding.meaning.astype(np.float16).tobytes())
-        if not self._topics or finding.topic_scores is None:
+            label = replace(label, clause=label.clause or verdict.clause)
+        if verdict.meaning is not None:
+            label = replace(label, meaning=verdict.meaning.astype(np.float16).tobytes())
+        if not self._topics or verdict.topic_scores is None:
             return label
         if label.topic:
             return replace(label, topic_scores=dict.fromkeys(self._topics, 0.0) | {label.topic: 1})
-        scores = dict(zip(self._topics, finding.topic_scores.tolist(), strict=True))
+        scores = dict(zip(self._topics, verdict.topic_scores.tolist(), strict=True))
         return replace(label, topic_scores=scores)
 
     def _own_unnamed(self, text: LabelledText, hearing: Hearing) -> Iterator[Label]:
@@ -65,19 +65,19 @@ class Filler:
         Where a complete file leaves an aspect out, its clause still holds the verdict.
         """
         taken = [label.clause or label.ranges[0] for label in text.statements]
-        heard = {finding.aspect for finding in hearing.found}
+        heard = {verdict.aspect for verdict in hearing.found}
         # A clause may hold a verdict beside its aspect's, if the model found that one too.
         shared = {label.clause for label in text.labels if label.ranges[0] in heard}
         shared -= {label.clause for label in text.unnamed or ()}
-        for finding in hearing.found:
-            if finding.aspect and (not text.complete or finding.polarity == "neutral"):
+        for verdict in hearing.found:
+            if verdict.aspect and (not text.complete or verdict.polarity == "neutral"):
                 continue
-            beside = finding.aspect is None and finding.clause in shared
-            if beside or not any(overlap(finding.clause, clause) for clause in taken):
-                taken.append(finding.clause)
-                scores = self._uncalibrated(finding.scores)
-                label = Label(*finding.clause, max(scores, key=scores.__getitem__), scores=scores)
-                yield self._label(label, finding)
+            beside = verdict.aspect is None and verdict.clause in shared
+            if beside or not any(overlap(verdict.clause, clause) for clause in taken):
+                taken.append(verdict.clause)
+                scores = self._uncalibrated(verdict.scores)
+                label = Label(*verdict.clause, max(scores, key=scores.__getitem__), scores=scores)
+                yield self._label(label, verdict)
 
     def _uncalibrated(self, scores: dict[str, float]) -> dict[str, float]:
         """As the heads give them. The share of a label that the new model lacks teaches nothing."""

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ...ml.batch import Range
-from ...pipeline.findings import Finding
+from ...ml.verdict import Verdict
 from ...pipeline.loading import aspect_pipe, unjudged
 from ...pipeline.sentences import to_sentences
 from ..corpus.records import LabelledText
@@ -20,18 +20,18 @@ _WORDS = re.compile(r"\w(?:[^\0]*\w)?")
 
 @dataclass
 class Hearing:
-    found: list[Finding]  # left to itself
-    aspects: dict[Range, Finding]  # given the labelled aspects
+    found: list[Verdict]  # left to itself
+    aspects: dict[Range, Verdict]  # given the labelled aspects
     # Given each stretch of the text that a labelled verdict with no aspect may lie in.
-    clauses: dict[Range, Finding]
+    clauses: dict[Range, Verdict]
 
     @property
-    def unnamed(self) -> list[Finding]:
-        return [finding for finding in self.found if finding.aspect is None]
+    def unnamed(self) -> list[Verdict]:
+        return [verdict for verdict in self.found if verdict.aspect is None]
 
     def unlisted(self, text: LabelledText) -> list[Range]:
         """The aspects that the model finds and that no label touches."""
-        found = (finding.aspect for finding in self.found if finding.aspect)
+        found = (verdict.aspect for verdict in self.found if verdict.aspect)
         return [own for own in found if not any(overlap(own, a.ranges[0]) for a in text.labels)]
 
 
@@ -46,7 +46,7 @@ def hear(nlp: Language, texts: Sequence[LabelledText]) -> list[Hearing]:
 def _hear(nlp: Language, texts: list[LabelledText]) -> Iterator[Hearing]:
     pipe, docs = aspect_pipe(nlp), [unjudged(nlp, text.text) for text in texts]
 
-    def judged(ranges: list[list[Range]]) -> list[dict[Range, Finding]]:
+    def judged(ranges: list[list[Range]]) -> list[dict[Range, Verdict]]:
         pairs = zip(ranges, pipe.judge(docs, list(ranges)), strict=True)
         return [dict(zip(*pair, strict=True)) for pair in pairs]
 
@@ -56,7 +56,7 @@ def _hear(nlp: Language, texts: list[LabelledText]) -> Iterator[Hearing]:
     return map(Hearing, found, aspects, judged(list(map(_stretches, texts, docs, heard))))
 
 
-def _stretches(text: LabelledText, doc: Doc, findings: list[Finding]) -> list[Range]:
+def _stretches(text: LabelledText, doc: Doc, verdicts: list[Verdict]) -> list[Range]:
     """The marked clauses. For verdicts with none, also the model's and the words between them."""
     sentences = sentence_ranges(doc) if text.unnamed else []
     stretches = {
@@ -66,7 +66,7 @@ def _stretches(text: LabelledText, doc: Doc, findings: list[Finding]) -> list[Ra
     }
     if any(label.clause is None for label in text.unnamed or ()):
         rest = list(text.text)
-        for start, end in (finding.clause for finding in findings):
+        for start, end in (verdict.clause for verdict in verdicts):
             stretches.add((start, end))
             rest[start:end] = "\0" * (end - start)
         masked = "".join(rest)

@@ -5,7 +5,7 @@ import spacy
 from spacy.tokens import Span
 from tiny import verdicts
 
-from spacy_absa.pipeline.reading import cleaned_reading
+from spacy_absa.pipeline.inputs import from_doc
 
 MIXED = [("food", "positive"), ("waiter", "negative")]
 
@@ -18,6 +18,7 @@ MIXED = [("food", "positive"), ("waiter", "negative")]
         "Great&nbsp;<b>food</b> &amp; a rude <i>waiter</i>",
         "[h1]Great food[/h1][b]Rude waiter[/b]",
         "Great food.waiter was rude",
+        "Great foodThe waiter was rude",
         "𝗚𝗿𝗲𝗮𝘁 food, ｒｕｄｅ waiter",
         "Great food, but the waiter wasnâ€™t nice",
     ],
@@ -55,8 +56,23 @@ def test_a_given_aspect_is_judged_without_the_markup(bundled):
 
 def test_a_sign_that_opens_a_line_is_read_with_that_line(bundled):
     doc = bundled.make_doc("Lovely 😍\n👍 Screen\n👎 battery\n  - Loud fan")
-    read = cleaned_reading(doc, bundled.tokenizer, repairs=True).doc
     lines = ["Lovely 😍", "👍 Screen", "👎 battery", "- Loud fan"]
-    assert [sentence.text.strip() for sentence in read.sents] == lines
+    assert [sentence.text for sentence in from_doc(doc, bundled.tokenizer).sentences()] == lines
     assert not doc.has_annotation("SENT_START")
-    assert cleaned_reading(doc, bundled.tokenizer, repairs=False).doc is doc
+
+
+def test_the_docs_own_sentences_are_kept_and_joined_words_parted(bundled):
+    doc = bundled.make_doc("good  food. bad wineThe end")
+    doc[2].is_sent_start, doc[4].is_sent_start = True, False
+    sentences = from_doc(doc, bundled.tokenizer).sentences()
+    assert [sentence.text for sentence in sentences] == ["good", "food. bad wine", "The end"]
+
+
+@pytest.mark.parametrize("space", ["\n", "\r\n", " \n ", "\xa0", "  ", "\t", "\u2009"])
+def test_odd_spaces_inside_a_clause_change_nothing(bundled, space):
+    text = "I do not recommend the soup. The staff were never rude."
+
+    def said(doc):
+        return [(s.span.text.split(), s.scores, s.topic) for s in doc._.statements]
+
+    assert said(bundled(text.replace(" ", space))) == said(bundled(text)) != []

@@ -1,22 +1,25 @@
-"""The result records, and the extensions that give them."""
+"""The extensions that give results, and their views of the verdicts on a Doc."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from spacy.tokens import Doc, Span, Token
 
-from ..nn.marks import REQUEST
 from ..text import overall
 from .groups import covering, spans_within
 from .sentences import sentence_around
 from .stored import (
     SPANS_KEY,
     STATEMENTS_KEY,
+    aspect_range,
     clauses_by_aspect,
     details_of,
+    is_request,
     known_opinions,
     known_scores,
+    spans_from_details,
 )
 
 # How far a clause may stick out of a Span, in characters: a whole sentence, with its markup.
@@ -100,8 +103,14 @@ def _verdict(stored: Span, named: bool = True) -> dict[str, Any]:
         "polarity": stored.label_,
         "confidence": scores.get(stored.label_),
         "scores": scores,
-        "opinions": tuple(covering(stored.doc, *words) for words in opinions),
+        "opinions": tuple(_inside(stored.doc, opinions)),
     }
+
+
+def _inside(doc: Doc, ranges: Iterable[tuple[int, int]]) -> Iterator[Span]:
+    """A Doc that was cut from a longer one may have lost some of the words."""
+    length = doc[:].end_char
+    return (covering(doc, start, end) for start, end in ranges if start >= 0 and end <= length)
 
 
 def _aspect_span(stored: Span) -> Span:
@@ -114,8 +123,9 @@ def _aspect_span(stored: Span) -> Span:
 def _polarity(stored: Span) -> AspectPolarity:
     doc, origin, details = stored.doc, stored.start_char, details_of(stored)
     evidence = tuple(
-        (covering(doc, origin + start, origin + end)[0], weight)
+        (words[0], weight)
         for start, end, weight in details.get("evidence", ())
+        for words in _inside(doc, [(origin + start, origin + end)])
     )
     return AspectPolarity(
         _aspect_span(stored), **_verdict(stored), evidence=evidence, label=details.get("label")
@@ -123,34 +133,32 @@ def _polarity(stored: Span) -> AspectPolarity:
 
 
 def _statement(aspect: Span | None, clause: Span | None) -> Statement:
-    """An aspect with no clause was saved by an older version, or added by hand."""
+    """An aspect with no clause was labelled so, or added by hand."""
     if clause is None:
         assert aspect is not None
         return Statement(
             sentence_around(aspect), _aspect_span(aspect), **_verdict(aspect), topic=None
         )
     span, topic = covering(clause.doc, clause.start_char, clause.end_char), clause.id_ or None
+    request = is_request(clause, aspect)
     if aspect is None:
-        verdict = _verdict(clause, named=False)
-        return Statement(span, None, **verdict, topic=topic, request=_asks(clause, named=False))
-    verdict = _verdict(aspect)
-    return Statement(span, _aspect_span(aspect), **verdict, topic=topic, request=_asks(aspect))
-
-
-def _asks(stored: Span, named: bool = True) -> bool:
-    marks = details_of(stored, named).get("marks", {})
-    return stored.label_ == "negative" and marks.get(REQUEST, 0) >= 0.5
+        return Statement(span, None, **_verdict(clause, named=False), topic=topic, request=request)
+    return Statement(span, _aspect_span(aspect), **_verdict(aspect), topic=topic, request=request)
 
 
 def _stored(part: Doc | Span, key: str, reach: int = 0) -> list[Span]:
-    if isinstance(part, Doc):
-        spans = spans_within(part, key)
-    else:
-        spans = spans_within(part.doc, key, part.start_char - reach, part.end_char + reach)
-    return [span for span in spans if span.label]
+    doc = part if isinstance(part, Doc) else part.doc
+    start, end = (
+        (0, None) if isinstance(part, Doc) else (part.start_char - reach, part.end_char + reach)
+    )
+    if SPANS_KEY in doc.spans or STATEMENTS_KEY in doc.spans:
+        return [span for span in spans_within(doc, key, start, end) if span.label]
+    spans = spans_from_details(doc)[key]
+    return [s for s in spans if start <= s.start_char and (end is None or s.end_char <= end)]
 
 
 def aspect_polarities(part: Doc | Span) -> list[AspectPolarity]:
+    """The verdicts on the aspects inside `part`, in text order."""
     return [_polarity(span) for span in _stored(part, SPANS_KEY)]
 
 
@@ -165,7 +173,8 @@ def statements(part: Doc | Span) -> list[Statement]:
     found += [
         _statement(None, clause)
         for clause in clauses
-        if not clause.kb_id and (isinstance(part, Doc) or part.start <= clause.start < part.end)
+        if not aspect_range(clause)
+        and (isinstance(part, Doc) or part.start <= clause.start < part.end)
     ]
     return sorted(found, key=lambda each: (each.span.start, (each.aspect or each.span).start))
 
@@ -181,6 +190,7 @@ def topic_polarities(part: Doc | Span) -> dict[str, str]:
 
 
 def overall_polarity(part: Doc | Span) -> str | None:
+    """The polarity of `part` as a whole, or None if it has no statement."""
     return overall.overall_polarity(each.to_dict() for each in statements(part))
 
 
