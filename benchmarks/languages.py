@@ -5,8 +5,8 @@ from pathlib import Path
 
 import typer
 
-from spacy_absa.analysis.readable import language_of
 from spacy_absa.analysis.source import open_source
+from spacy_absa.text.language import language_of
 
 SHORT_WORDS = 5
 SHOWN = 10

@@ -11,12 +11,13 @@ from typing import Any, TypedDict, get_args, get_origin, get_type_hints, is_type
 from uuid import uuid4
 from zipfile import ZipFile
 
-from .analysis.extract import check_length, extract
+from .analysis.extract import extract
 from .analysis.fingerprint import is_multilingual
 from .analysis.jobs import BATCH_REVIEWS
 from .analysis.judge import GivenTopics, Loaded, load_topics
-from .analysis.readable import language_of
 from .analysis.schema import Aspect, Statement, aspects_of
+from .text.cleaning import check_length
+from .text.language import language_of
 from .text.overall import overall_polarity
 from .text.topics import Topics
 

@@ -18,8 +18,9 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 from tiny import TEXTS, embedded, labelled_verdicts, overfit, pipeline
 
-from spacy_absa.analysis.extract import MAX_CHARACTERS, extract
+from spacy_absa.analysis.extract import extract
 from spacy_absa.spark import add_aspects, add_statements
+from spacy_absa.text.cleaning import MAX_CHARACTERS
 
 ODD_TEXTS = [None, "", " \n", "😀 The <b>pizza</b> was “great” &amp; the waiter was rude."]
 REVIEWS = [*TEXTS, *ODD_TEXTS] * 4

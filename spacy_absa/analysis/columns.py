@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..files.rows import Table, listed, simplified
 from ..text import english
 from ..text.english import SIDE_NAMES
-from .answers import Side
+from ..text.surveys import Side
 from .candidate import USUAL, Candidate
 
 _SAMPLE_ROWS = 1000

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ..text.cleaning import check_length, clean_review
 from .answers import Side, is_non_answer, take_side
-from .readable import readable
 from .schema import Findings, Statement, Words
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-# About 18,000 words: far more than any real review.
-MAX_CHARACTERS = 100_000
 # At four bytes each, this many fit the longest aspect that the pipe takes.
 _TOPIC_CHARACTERS = 120
 
@@ -28,7 +26,7 @@ def extract(
     for text in texts:
         check_length(text)
     sides = sides or [None] * len(texts)
-    cleaned = [readable(text) for text in texts]
+    cleaned = [clean_review(text) for text in texts]
     read = [
         "" if is_non_answer(each.text, side) else each.text
         for each, side in zip(cleaned, sides, strict=True)
@@ -47,14 +45,6 @@ def extract(
             start, end = each.original_range(words["start"], words["end"])
             words["text"], words["start"], words["end"] = text[start:end], start, end
     return found
-
-
-def check_length(text: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(
-            f"a text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
-            "Split it into its reviews."
-        )
 
 
 def _findings(doc: "Doc") -> Findings:

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..pipeline.topics import finding_vectors, saved_quotes
+from ..text.language import language_of
 from .fingerprint import is_multilingual
 from .jobs import judge_batches
 from .judge import Judge
 from .opening import count_once, holds_results, open_results
-from .readable import language_of
 from .run import Say, to_record
 from .schema import Record, is_flagged
 from .source import open_source

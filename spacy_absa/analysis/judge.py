@@ -10,8 +10,8 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..files.decoding import read_text
+from ..text.surveys import Side
 from ..text.topics import Topics, check_topics, parse_topics
-from .answers import Side
 from .extract import extract
 from .fingerprint import model_digest, model_stamp, signature
 from .schema import Statement

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ..files.writers import check_fits_cell
-from .extract import check_length
+from ..text.cleaning import check_length
+from ..text.language import language_of
 from .fingerprint import MULTILINGUAL
-from .readable import language_of
 from .source import Source
 from .statement_table import Layout
 

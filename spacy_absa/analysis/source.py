@@ -19,7 +19,7 @@ from ..files.rows import Row, Table
 from ..files.targets import STANDARD_STREAM
 from ..files.values import as_json
 from ..text.english import SIDE_NAMES, TEXT_NAMES
-from .answers import Side
+from ..text.surveys import Side
 from .columns import TextColumn, Wanted, choose_columns
 from .in_memory import open_in_memory
 

@@ -8,6 +8,9 @@ from .language import english_half
 from .markup import clean
 from .repair import repair
 
+# About 18,000 words: far more than any real review.
+MAX_CHARACTERS = 100_000
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 # All white space but a plain space between two words.
@@ -20,6 +23,15 @@ _LONGEST_WORD = 12
 _MOST_SIGNS, _UNSPACED = 40, 100
 _AFTER_MANY_SIGNS = re.compile(rf"(?<=[^\w\s]{{{_MOST_SIGNS}}})[^\w\s]+")
 _FAR_FROM_A_SPACE = re.compile(rf"(?<=\S{{{_UNSPACED}}})(?=\S)")
+
+
+def check_length(text: str) -> None:
+    """Refuse a `text` that is too long to be one review."""
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(
+            f"a text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
+            "Split it into its reviews."
+        )
 
 
 def clean_review(text: str) -> Cleaned:

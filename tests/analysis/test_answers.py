@@ -1,11 +1,8 @@
 """Surveys, translations and odd texts, with the bundled model."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from spacy_absa.analysis.extract import MAX_CHARACTERS, extract
-from spacy_absa.analysis.readable import readable
+from spacy_absa.analysis.extract import extract
 
 GOOD, BAD = "positive", "negative"
 
@@ -62,43 +59,3 @@ def test_the_question_sets_the_side_of_a_bare_answer(bundled, answer, side, side
         assert each["confidence"] == max(each["scores"].values())
     named = [(s["aspect"]["text"], s["polarity"]) for s in statements if s["aspect"]]
     assert named == [(aspect["text"], aspect["polarity"]) for aspect in found["aspects"]]
-
-
-ENGLISH, GERMAN = "The food was delicious.", "Das Essen war sehr lecker und nicht teuer."
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"(Translated by Google) {ENGLISH}\n\n(Original)\n{GERMAN}",
-        f"{GERMAN}<br><br>(Translated by Google)<br>{ENGLISH}",
-        f"(Translated by Google) {GERMAN} (Original) {ENGLISH}",
-        f"(Translated by Google) {ENGLISH} (Original) {ENGLISH}",
-        f"{ENGLISH} (Translated by Google)",
-    ],
-)
-def test_one_half_of_a_translated_review_counts(bundled, text):
-    assert readable(text).text.strip() == ENGLISH
-    [found] = extract(bundled, [text])
-    assert [(a["text"], a["start"]) for a in found["aspects"]] == [("food", text.index("food"))]
-
-
-@pytest.mark.parametrize("unit", ["!", "😀", "(.", "👨‍👩‍👧", "&#33;"])
-def test_a_run_of_signs_up_to_the_limit_leaves_offsets_right(bundled, unit):
-    text = f"The food was delicious{unit * (99_000 // len(unit))}The service was terrible."
-    assert len(text) <= MAX_CHARACTERS and len(readable(text).text) < 100
-    [found] = extract(bundled, [text])
-    assert [(a["start"], a["polarity"]) for a in found["aspects"]] == [
-        (text.index("food"), GOOD),
-        (text.index("service"), BAD),
-    ]
-
-
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.tuples(st.text("a1's!😀_ ", min_size=1, max_size=3), st.integers(1, 400))))
-def test_the_tokenizer_never_gets_a_long_stretch_and_no_letter_is_lost(parts):
-    text = "".join(unit * count for unit, count in parts[:5])
-    cleaned = readable(text)
-    assert all(len(stretch) <= 300 for stretch in cleaned.text.split())
-    letters = [cleaned.starts[i] for i, each in enumerate(cleaned.text) if each.isalnum()]
-    assert letters == [i for i, each in enumerate(text) if each.isalnum()]

@@ -3,9 +3,9 @@ import pytest
 import spacy_absa
 from spacy_absa.analysis import fingerprint, run
 from spacy_absa.analysis.fingerprint import is_multilingual
-from spacy_absa.analysis.readable import language_of
 from spacy_absa.analysis.schema import is_flagged
 from spacy_absa.cli.terminal import with_flags
+from spacy_absa.text.language import language_of
 
 GERMAN = "Das Essen war gut und der Wein ist nicht teuer."
 MIXED = [GERMAN, *["The bed was awful."] * 20, ""]

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_absa.analysis.extract import MAX_CHARACTERS
 from spacy_absa.analysis.precheck import precheck
 from spacy_absa.analysis.source import open_source
 from spacy_absa.files.decoding import read_text
 from spacy_absa.files.formats import open_table
+from spacy_absa.text.cleaning import MAX_CHARACTERS
 
 HEADER = ["branch", "stars", "Review"]
 ROWS = [
