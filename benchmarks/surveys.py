@@ -1,7 +1,7 @@
 """Scores survey answers with and without their question, on patients' answers from the NHS."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,13 +9,12 @@ import spacy_absa
 from scripts.bundle.reviews import is_scored, rows_of
 from spacy_absa.analysis.answers import is_non_answer
 from spacy_absa.analysis.columns import side_of
-from spacy_absa.analysis.schema import Record
 
 # The set's labels run from 1, the best, to 5.
 SIDES = {"1": "positive", "2": "positive", "4": "negative", "5": "negative"}
 
 
-def side_taken(record: Record) -> str | None:
+def side_taken(record: dict[str, Any]) -> str | None:
     """The side of most of an answer's statements. The surer side breaks a tie."""
     confidences: dict[str, list[float]] = {}
     for statement in record["statements"]:

@@ -53,7 +53,7 @@ def upgrade_columns(columns: Sequence[str], own: Collection[str]) -> dict[str, s
     `statement` and others, which gained " (result)" where the input had their name.
     """
     names = {name: name for name in columns}
-    if "judged_by" in columns or "text" not in columns:
+    if "judged_by" in columns or {"request", "overall"} <= names.keys() or "text" not in columns:
         return names
     start = columns.index("text") + 1
     if {"statement", "topic", "request"}.intersection(columns[:start]):

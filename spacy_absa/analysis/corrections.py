@@ -36,10 +36,12 @@ def open_statement_table(path: Path) -> Table:
     ours: list[str | None] = [name for name in sheet_names(path) if _OUR_SHEET.fullmatch(name)]
     sheets = [open_table(path, expected=NEEDED, sheet=name) for name in ours or [None]]
     names = upgrade_columns(sheets[0].columns, OWN_COLUMNS)
+    usual = OWN_COLUMNS.keys() - OPTIONAL - set(names.values())
+    names = {old: new.lower() if new.lower() in usual else new for old, new in names.items()}
     if missing := [name for name in NEEDED if name not in names.values()]:
         raise ValueError(
-            f"{path} is not a table of results: it has no column {missing[0]!r}, only "
-            f"{listed(sheets[0].columns)}. Results are what analyze writes."
+            f"{path} is not a table of results: it has no column {missing[0]!r}. Results are what "
+            "analyze writes."
         )
     is_guarded = path.suffix.lower() in (".csv", ".tsv")
     if is_guarded:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -194,6 +195,25 @@ def test_corrections_reach_the_records_and_outlast_an_addition(name, judged):
     assert judged == TEXTS[5:] and gist(saved(name))[:-1] == corrected
     correct(name, lambda rows: judged.extend(row["checked by"] for row in rows))
     assert {"AB", "CD"} <= set(judged)
+
+
+def test_a_table_s_columns_may_be_moved_and_capitalised():
+    results = spacy_absa.analyze([TEXTS[0]], output="out.xlsx")
+    kept = ["text", "topic", "polarity", "aspect", "statement", "overall", "request", "row"]
+    correct("out.xlsx", lambda rows: [{name.title(): row[name] for name in kept} for row in rows])
+    assert gist(saved("out.xlsx")) == gist(results)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_odd_texts_and_values_are_known_again(name):
+    texts = ["Good\r\nfood.\x0b", "'=Bad _x000D_ bed", " +1 great\xa0staff 😀 ", "", "10", "-"]
+    values = [None, "007", 2**60, 1.5, True, ["a", {"b": 1}]]
+    rows = [{"id": 2**60 + n, "text": texts[n], "=odd": values[n]} for n in range(6)]
+    add_all = partial(spacy_absa.analyze, rows, text_column="text", output=name, append=True)
+    first = [(record["text"], verdicts(record)) for record in add_all()]
+    before = Path(name).read_bytes()
+    assert [(record["text"], verdicts(record)) for record in add_all()] == first
+    assert Path(name).read_bytes() == before
 
 
 def test_a_corrected_table_outranks_the_json_lines_beside_it():
