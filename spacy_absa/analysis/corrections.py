@@ -11,7 +11,7 @@ from typing import Any, cast
 from ..files.formats import open_table
 from ..files.formulas import unguard
 from ..files.rows import Row, Table, is_blank, listed
-from ..files.values import as_text
+from ..files.values import as_text, as_truth
 from ..text.edits import Cleaned
 from ..text.markup import clean
 from ..text.overall import overall_polarity
@@ -24,9 +24,6 @@ from .statement_table import OWN_COLUMNS, field_name, shown
 NEEDED = ("row", "polarity", "text")
 _SHORT_POLARITIES = {polarity[:3]: polarity for polarity in POLARITIES}
 _SHORT_POLARITIES |= {"+": "positive", "-": "negative"}
-# Excel saves a truth value to CSV in its own language.
-_TRUE = {"true", "yes", "y", "x", "1", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
-_FALSE = {"false", "no", "n", "", "0", "falsch", "faux", "falso", "onwaar"}
 _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _OUR_SHEET = re.compile(r"aspects( \d+)?")
 
@@ -242,6 +239,7 @@ def number_in(cells: dict[str, Any], name: str) -> int | float | None:
 
 
 def truth_in(cells: dict[str, Any], name: str) -> bool:
-    if (cell := as_text(cells.get(name)).strip().lower()) not in _TRUE | _FALSE:
+    if (truth := as_truth(cells.get(name))) is None:
+        cell = as_text(cells[name]).strip().lower()
         raise ValueError(f"'{name}' must be TRUE or FALSE, and is {cell[:40]!r}.")
-    return cell in _TRUE
+    return truth

@@ -15,6 +15,12 @@ def convert(
     lang: str = "en",
     say: Say = to_stderr,
 ) -> None:
+    """Write the labelled file `data` to `output`, a DocBin.
+
+    options: What the file leaves open, such as the names of its columns.
+    lang: The tokenizer's language.
+    say: Takes each message.
+    """
     check_apart([data], [output])
     if output.suffix != ".spacy":
         raise ValueError(f"Cannot write {output}: spaCy reads a DocBin only if it ends in .spacy.")

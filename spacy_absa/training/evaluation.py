@@ -31,7 +31,15 @@ def evaluate(
     errors: Path | None = None,
     say: Say = to_stderr,
 ) -> dict[str, Any]:
-    """The scores, which `output` also gets as JSON. `errors` gets a table of the mistakes."""
+    """Score `model`, a pipeline or a bundled model's name, on the labelled file `data`.
+
+    options: What the file leaves open, such as the names of its columns.
+    topics: A file of topics to place the statements under.
+    code: A Python file that registers the model's functions.
+    output: A JSON file for the scores.
+    errors: A table for the mistakes.
+    say: Takes each message.
+    """
     texts = read_aloud(data, options, say)
     listed = topics and parse_topics(read_text(topics, detect_encoding(topics)), str(topics))
     _check_outputs([data, *filter(None, [topics])], texts, output, errors)

@@ -24,13 +24,15 @@ def to_stderr(message: str) -> None:
 def read_aloud(
     path: Path, options: ReadOptions | None = None, say: Say = to_stderr
 ) -> list[LabelledText]:
-    """Read a labelled file, and say what it holds and what was dropped."""
+    """Read the file at `path` with `options`, and `say` what it holds and what was dropped."""
     corpus = read_corpus(path, options)
     texts = corpus.texts
     say(f"Read {len(texts)} texts with {in_words(texts)} from {path} ({corpus.form}).")
     for title, counts in (("Labels", count_labels(texts)), ("Topics", count_topics(texts))):
         if counts:
             say(f"{title}: {_listed(counts)}.")
+    if requests := sum(bool(label.request) for text in texts for label in text.statements):
+        say(f"Requests: {requests}.")
     for line in corpus.summary():
         say(line)
     return texts

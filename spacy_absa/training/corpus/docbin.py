@@ -23,6 +23,7 @@ from ...pipeline.stored import (
     UNKNOWN_STATEMENTS_KEY,
     clauses_by_aspect,
     details_of,
+    is_request,
     known_opinions,
     set_details,
     statement_span,
@@ -131,8 +132,8 @@ def _label(span: Span, clause: Span | None, named: bool = True, findable: bool =
     opinions = known_opinions(span, named)
     ranges = None if opinions is None else tuple(opinions)
     label = Label(span.start_char, span.end_char, span.label_, ranges, findable)
-    if (request := details_of(span, named).get("marks", {}).get(REQUEST)) is not None:
-        label = replace(label, request=request >= 0.5)
+    if is_request(span if clause is None else clause, span if named else None):
+        label = replace(label, request=True)
     if clause is None:
         return label
     known = not details_of(span, named).get("no_clause")

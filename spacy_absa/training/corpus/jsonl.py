@@ -56,5 +56,6 @@ def _with_aspects(
     mentions = [each for each in statements if not each.named]
     for aspect in aspects:
         own = named.get((aspect.words, aspect.offsets), aspect)
-        mentions.append(replace(aspect, clause=own.clause, topic=aspect.topic or own.topic))
+        topic, request = aspect.topic or own.topic, aspect.request or own.request
+        mentions.append(replace(aspect, clause=own.clause, topic=topic, request=request))
     return mentions

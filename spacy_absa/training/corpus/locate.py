@@ -29,6 +29,7 @@ class Mention:
     opinions: "list[Mention] | None" = None
     clause: "Mention | None" = None
     topic: str | None = None
+    request: bool = False
 
     @property
     def named(self) -> bool:
@@ -70,7 +71,7 @@ def _label(
     mention: Mention, found: Range, opinions: tuple[Range, ...] | None, clause: Range | None
 ) -> Label:
     own: dict[str, Any] = {"place": mention.place, "clause": clause, "topic": mention.topic}
-    return Label(*found, mention.polarity, opinions, **own)
+    return Label(*found, mention.polarity, opinions, request=mention.request, **own)
 
 
 def _unnamed(text: str, mention: Mention, readings: list[Sequence[int]], corpus: Corpus) -> Label:

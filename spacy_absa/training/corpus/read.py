@@ -18,6 +18,7 @@ _SAY_SO = (DOCBIN, STATEMENTS)
 
 
 def read_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
+    """The labelled texts of the file at `path`. `options` settle what the file leaves open."""
     options = options or ReadOptions()
     given = parse_labels(options.labels)
     if not path.is_file():
@@ -47,7 +48,25 @@ def read_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
     if not corpus.texts:
         reasons = corpus.dropped.summary(brief=True)
         raise ValueError(" ".join([f"{path} holds no labelled text.", *reasons]))
+    _settle_requests(corpus)
     return corpus
+
+
+def _settle_requests(corpus: Corpus) -> None:
+    """Whoever marks one request has looked at every complaint. A file with none says nothing."""
+    marked = [label for text in corpus.texts for label in text.statements if label.request]
+    known = any(label.polarity == "negative" for label in marked)
+    if others := sum(label.polarity != "negative" for label in marked):
+        corpus.notes.append(f"Only a negative verdict is a request, so {others} others are none.")
+
+    def settled(labels: list[Label]) -> list[Label]:
+        return [
+            replace(a, request=bool(a.request) if known and a.polarity == "negative" else None)
+            for a in labels
+        ]
+
+    for text in corpus.texts:
+        text.labels, text.unnamed = settled(text.labels), text.unnamed and settled(text.unnamed)
 
 
 def _polarity_names(texts: list[LabelledText], given: dict[str, str], form: str) -> dict[str, str]:

@@ -70,8 +70,11 @@ class LabelledText:
         return {label.polarity for label in self.statements} | {polarity for _, polarity in pairs}
 
     def aspects_only(self) -> "LabelledText":
-        """The papers' task: no clauses, no topics, and no verdict without an aspect."""
-        labels = [replace(a, clause=None, topic=None, topic_scores=None) for a in self.labels]
+        """The papers' task: no clauses, topics or requests, and no verdict without an aspect."""
+        labels = [
+            replace(label, clause=None, topic=None, topic_scores=None, request=None)
+            for label in self.labels
+        ]
         return replace(self, labels=labels, unnamed=None, categories=[])
 
 

@@ -9,7 +9,7 @@ from ...files.rows import simplified
 from ...files.values import as_text
 from . import usual_names as names
 from .locate import Mention
-from .usual_names import offsets_of, value_of
+from .usual_names import is_request, offsets_of, value_of
 
 # Labels that say what a span is, and not what the writer thinks of it.
 _ASPECT = {"aspect", "asp", "aspectterm", "term", "target"}
@@ -46,6 +46,7 @@ def to_mentions(span: Any, place: str) -> list[Mention]:
     label = value_of(span, names.POLARITY)
     labels = (label or [""]) if isinstance(label, list) else [label]
     mention = Mention(words if words.strip() else "", "", place, offsets, topic=_topic(span))
+    mention.request = is_request(value_of(span, names.REQUEST), place)
     return [
         replace(mention, polarity=as_text(each), opinions=_opinions(span, place)) for each in labels
     ]
@@ -64,6 +65,7 @@ def statement_mention(statement: dict[str, Any], place: str) -> Mention:
         opinions=_opinions(statement, place),
         clause=clause,
         topic=_topic(statement),
+        request=is_request(value_of(statement, names.REQUEST), place),
     )
 
 

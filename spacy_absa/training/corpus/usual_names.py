@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...files.rows import simplified
+from ...files.values import as_text, as_truth
 from ...text.english import TEXT_NAMES
 from .records import Range
 
@@ -23,6 +24,7 @@ START = ("start", "from", "begin", "start offset", "start char", "char start", "
 END = ("end", "to", "stop", "end offset", "end char", "char end", "aspect end")
 TOPIC = ("topic", "aspect category", "category")
 STATEMENT = ("statement", "clause")
+REQUEST = ("request", "is request")
 ORDINAL = ("ordinal",)
 OPINIONS = ("opinions", "opinion words", "opinion terms", "opinion term", "opinion")
 
@@ -65,6 +67,12 @@ def whole_number(value: Any) -> int | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return int(number) if math.isfinite(number) and number.is_integer() else None
+
+
+def is_request(value: Any, place: str) -> bool:
+    if (truth := as_truth(value)) is None:
+        raise ValueError(f"{place}: 'request' must be true or false, not {as_text(value)[:40]!r}.")
+    return truth
 
 
 def offsets_of(start: Any, end: Any, words: str = "") -> Range | None:

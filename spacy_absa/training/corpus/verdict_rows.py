@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from ...files.formulas import unguard
-from ...files.values import as_text
+from ...files.values import as_text, as_truth
 from . import usual_names as names
 from .locate import Mention, place_mentions
 from .options import ReadOptions
 from .polarities import is_missing, standard
 from .records import Corpus, LabelledText
-from .usual_names import Record, choose, offsets_of, usual, whole_number
+from .usual_names import Record, choose, is_request, offsets_of, usual, whole_number
 
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _NO_ASPECT = {"", "NULL"}
@@ -25,6 +25,10 @@ def read_table(
 ) -> Iterator[LabelledText]:
     """Rows with the same text become one text, wherever they stand."""
     chosen = _choose_columns(columns, options, corpus.notes)
+    if "request" in chosen and not _is_yes_or_no(
+        [row.get(chosen["request"]) for _, row in records]
+    ):
+        del chosen["request"]  # such as a ticket's number
     by_text: dict[str, tuple[str, str, list[Mention]]] = {}
     text, continued = "", 0
     for place, row in records:
@@ -58,6 +62,7 @@ def _choose_columns(
         "end": names.END,
         "ordinal": names.ORDINAL,
         "opinions": names.OPINIONS,
+        "request": names.REQUEST,
     }
     named = [
         options.text_column,
@@ -85,6 +90,11 @@ def _choose_columns(
     return chosen
 
 
+def _is_yes_or_no(cells: list[Any]) -> bool:
+    truths = [as_truth(cell) for cell in cells if as_text(cell).strip()]
+    return 2 * truths.count(None) < len(truths)
+
+
 def _mentions(cells: dict[str, Any], place: str) -> Iterator[Mention]:
     aspects, polarities = cells.get("aspect"), cells["polarity"]
     if isinstance(aspects, list):  # as in PyABSA's results
@@ -101,6 +111,7 @@ def _mentions(cells: dict[str, Any], place: str) -> Iterator[Mention]:
     mention = Mention(words, polarity, place, offsets, ordinal, opinions)
     mention.clause = Mention(clause, "", place) if clause else None
     mention.topic = _cell(cells.get("topic")) or None
+    mention.request = is_request(cells.get("request"), place)
     if words in _NO_ASPECT and ("aspect" in cells or not offsets):
         if not is_missing(polarity) and standard(polarity) != _NO_VERDICT:
             yield replace(mention, words="", offsets=None)
