@@ -14,6 +14,7 @@ from ..nn.tagging import OUTSIDE, UNKNOWN, to_tags
 from .groups import covering
 from .sentences import to_sentences
 from .stored import (
+    ASKED_KEY,
     JUDGED_KEY,
     SPANS_KEY,
     STATEMENTS_KEY,
@@ -101,6 +102,7 @@ def gold_sentences(example: Example, labels: list[str]) -> list[Sentence]:
     sentences = to_sentences(example.predicted, named)
     for sentence in sentences:
         first, last = sentence.start, sentence.end
+        sentence.asked = reference.user_data.get(ASKED_KEY)
         own = [named[first + start, first + end] for start, end in sentence.aspects or ()]
         touching = sorted(key for key in unnamed if key[0] < last and first < key[1])
         # A rough place that runs over several sentences does not say which holds the verdict.
@@ -120,14 +122,29 @@ def gold_sentences(example: Example, labels: list[str]) -> list[Sentence]:
             known = all(clause is not None and _has_clause(span, True) for span, clause in own)
             known = known and (not own or all(_has_clause(span, False) for span in placed))
             _tag_clauses(gold, known, complete=UNKNOWN_KEY not in reference.spans)
-            _mark_sides(gold, labels)
+            if UNKNOWN not in gold.tags:
+                gold.marks |= _sides(gold, labels)
     return sentences
 
 
-def _mark_sides(gold: Gold, labels: list[str]) -> None:
+def with_labelled_sides(sentence: Sentence, labels: list[str]) -> Sentence:
+    """Even where other verdicts may go unlabelled, a label shows that its side is taken.
+
+    Otherwise a trained model's view of the whole sentence would go on overruling the label.
+    """
+    assert sentence.gold
+    sides = _sides(sentence.gold, labels)
+    sentence.gold.marks |= {side: chance for side, chance in sides.items() if chance > 0.5}
+    return sentence
+
+
+def _sides(gold: Gold, labels: list[str]) -> dict[str, float]:
     targets = gold.named + gold.unnamed
-    for side in (side for side in SIDES if side in labels):
-        gold.marks[side] = max((t.scores[labels.index(side)] for t in targets), default=0.0)
+    return {
+        side: max((target.scores[labels.index(side)] for target in targets), default=0.0)
+        for side in SIDES
+        if side in labels
+    }
 
 
 def _tag_clauses(gold: Gold, clauses_known: bool, complete: bool) -> None:

@@ -27,11 +27,18 @@ from ..nn.tagging import MIN_THRESHOLD
 from ..text.topics import Topics, check_topics
 from . import corpus, extensions, scorer  # noqa: F401 (register the reader and the extensions)
 from .annotate import annotate, given_aspects
-from .gold import LOST_SPANS, check_same_text, gold_sentences, labelled_spans, read_task
+from .gold import (
+    LOST_SPANS,
+    check_same_text,
+    gold_sentences,
+    labelled_spans,
+    read_task,
+    with_labelled_sides,
+)
 from .groups import SavedSpan, covering
 from .inputs import Input, as_given, from_doc
 from .sentences import sentence_spans
-from .stored import SPANS_KEY, details_of
+from .stored import ASKED_KEY, SPANS_KEY, details_of
 from .topics import TopicPlacer, to_quotes
 
 # A larger batch is no faster, and only holds more Docs in memory.
@@ -155,7 +162,7 @@ class AspectSentiment(TrainablePipe):
         docs = list(docs)
         given = list(map(self.given_aspects, docs))
         ranges = [None if spans is None else [span[:2] for span in spans] for spans in given]
-        verdicts = self.judge(docs, ranges)
+        verdicts = self.judge(docs, ranges, [doc.user_data.get(ASKED_KEY) for doc in docs])
         for doc, spans, own in zip(docs, given, verdicts, strict=True):
             for span, verdict in zip(spans or (), own, strict=False):
                 # A polarity is an earlier verdict, which may itself have replaced a label.
@@ -266,7 +273,11 @@ class AspectSentiment(TrainablePipe):
         labels = labels_of(self.model)
         if not labels:
             raise ValueError(f"Call `nlp.initialize` with examples before training {self.name!r}.")
-        sentences = [s for example in examples for s in gold_sentences(example, labels)]
+        sentences = [
+            with_labelled_sides(s, labels)
+            for example in examples
+            for s in gold_sentences(example, labels)
+        ]
         output, backprop = self.model.begin_update(Batch(docs, sentences))
         backprop(None)
         if sgd:
@@ -283,7 +294,8 @@ class AspectSentiment(TrainablePipe):
             [(span.start_char, span.end_char) for span in labelled_spans(example.reference)]
             for example in examples
         ]
-        verdicts = self.judge([example.predicted for example in examples], ranges)
+        asked = [example.reference.user_data.get(ASKED_KEY) for example in examples]
+        verdicts = self.judge([example.predicted for example in examples], ranges, asked)
         return [[verdict.scores for verdict in own] for own in verdicts]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -297,6 +309,7 @@ class AspectSentiment(TrainablePipe):
             **scorer.score_polarity(judged),
             **scorer.score_spans(examples),
             **scorer.score_sides(examples),
+            **scorer.score_requests(examples),
             **scorer.score_topics(examples, self.topic_names),
             **scorer.as_span_scores(examples),
         }

@@ -8,9 +8,10 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..ml.batch import NO_TOPIC
+from ..nn.marks import REQUEST
 from .extensions import statements
 from .gold import labelled_spans, marks_unnamed
-from .stored import SPANS_KEY, UNKNOWN_KEY, known_opinions, unnamed_spans
+from .stored import SPANS_KEY, UNKNOWN_KEY, details_of, known_opinions, unnamed_spans
 
 Judged = tuple[str, str, float]  # the gold polarity, the predicted one and its confidence
 
@@ -139,6 +140,24 @@ def score_sides(examples: Iterable[Example]) -> dict[str, Any]:
         "praise_as_complaint": mistaken("positive"),
         "unlabelled_with_verdict": _share([bool(f & sides) for f, gold in pairs if not gold]),
     }
+
+
+def gold_request(reference: Doc) -> bool | None:
+    """Whether a text holds a request. None where no label says."""
+    details = [details_of(span) for span in labelled_spans(reference)]
+    details += [details_of(span, named=False) for span in unnamed_spans(reference)]
+    marks = [each["marks"][REQUEST] for each in details if REQUEST in each.get("marks", ())]
+    return max(marks) >= 0.5 if marks else None
+
+
+def score_requests(examples: Iterable[Example]) -> dict[str, Any]:
+    """Whether a text holds a request, over those whose labels say."""
+    pairs = [
+        ({True} & {each.request for each in statements(example.predicted)}, {True} & {gold})
+        for example in examples
+        if (gold := gold_request(example.reference)) is not None
+    ]
+    return _micro("request", pairs)
 
 
 def has_known_topics(examples: Iterable[Example], known: Collection[str]) -> bool:

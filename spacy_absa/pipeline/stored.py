@@ -26,6 +26,8 @@ JUDGED_KEY = "aspects_judged"
 UNKNOWN_KEY = "aspects_unknown"
 # In training data: the same for verdicts that name no aspect.
 UNKNOWN_STATEMENTS_KEY = "aspect_statements_unknown"
+# In the `user_data` of a survey's labelled answer: the side that its question asks for.
+ASKED_KEY = "aspect_asked"
 _DETAILS, _UNNAMED_DETAILS = "aspect_details", "statement_details"
 
 

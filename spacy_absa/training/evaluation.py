@@ -72,11 +72,14 @@ def predict_examples(nlp: "Language", texts: Iterable[LabelledText]) -> list["Ex
     """Run the pipeline on the raw texts, and pair each result with its reference."""
     from spacy.training import Example
 
+    from ..pipeline.stored import ASKED_KEY
     from .corpus.docbin import to_doc
 
     references = [to_doc(nlp, text) for text in texts]
-    docs = nlp.pipe(reference.text for reference in references)
-    return [Example(doc, reference) for doc, reference in zip(docs, references, strict=True)]
+    docs = [nlp.make_doc(reference.text) for reference in references]
+    for doc, reference in zip(docs, references, strict=True):
+        doc.user_data[ASKED_KEY] = reference.user_data.get(ASKED_KEY)
+    return [Example(*pair) for pair in zip(nlp.pipe(docs), references, strict=True)]
 
 
 def score_texts(nlp: "Language", texts: Iterable[LabelledText]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ..ml.batch import Range
 from ..pipeline.extensions import Statement, statements
 from ..pipeline.gold import labelled_spans
 from ..pipeline.loading import aspect_pipe
-from ..pipeline.scorer import SIDES, gold_polarities, gold_topics, has_known_topics
+from ..pipeline.scorer import SIDES, gold_polarities, gold_request, gold_topics, has_known_topics
 from ..pipeline.stored import SPANS_KEY, known_scores
 from .corpus.records import LabelledText
 
@@ -52,6 +52,7 @@ def find_mistakes(
     for text, example, verdicts in zip(texts, examples, pipe.judge_gold(examples), strict=True):
         mistakes += sorted(_on_aspects(text, example, verdicts), key=lambda each: each.start)
         mistakes += _on_sides(text, example)
+        mistakes += _on_requests(text, example)
         if with_topics:
             mistakes += _on_topics(text, example)
     return mistakes
@@ -91,6 +92,15 @@ def _on_sides(text: LabelledText, example: Example) -> Iterator[Mistake]:
             yield _missed(text, f"missed {side}", polarity)
         elif polarity in found and polarity not in gold:
             yield _false(text, f"false {side}", found[polarity])
+
+
+def _on_requests(text: LabelledText, example: Example) -> Iterator[Mistake]:
+    gold = gold_request(example.reference)
+    found = [each for each in statements(example.predicted) if each.request]
+    if gold and not found:
+        yield _missed(text, "missed request", "negative")
+    elif gold is False and found:
+        yield _false(text, "false request", found[0])
 
 
 def _on_topics(text: LabelledText, example: Example) -> Iterator[Mistake]:

@@ -10,6 +10,7 @@ HEADLINES = {
     "triplet_f": "Triplet F1",
     "complaint_f": "Holds a complaint, F1",
     "praise_f": "Holds praise, F1",
+    "request_f": "Holds a request, F1",
     "topic_f": "Topic F1",
     "topic_polarity_f": "Topic and polarity F1",
 }

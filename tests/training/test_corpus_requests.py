@@ -82,5 +82,6 @@ def test_every_column_of_a_results_table_is_accepted(tmp_path, suffix):
     corpus = read_corpus(path)
     assert requests(path) == MARKED
     assert not corpus.summary()
+    assert corpus.texts[0].asked == "negative"
     doc = to_doc(spacy.blank("en"), corpus.texts[0])
     assert [each.request for each in doc._.statements] == [True, False, False]

@@ -91,7 +91,10 @@ def test_prints_the_scores_before_and_those_of_the_saved_model(adapted):
 
 
 def test_warns_if_the_model_got_worse(tmp_path):
-    data = write_table(tmp_path / "labels.csv", {"The {} is great.": "+", "The {} is awful.": "-"})
+    words = {"great": "+", "lovely": "+", "awful": "-", "dreadful": "-"}
+    starts = ["The", "Our", "My", "Their", "This", "Her"]
+    templates = {f"{start} {{}} is {word}.": words[word] for word in words for start in starts}
+    data = write_table(tmp_path / "labels.csv", templates)
     result = run("train", data, "-o", tmp_path / "model", "--epochs", 1, "--rate", 0.01)
     assert "worse than the bundled one" in result.stderr
 

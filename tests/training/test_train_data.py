@@ -7,18 +7,19 @@ import pytest
 from tiny import labelled
 
 from spacy_absa.nn.tagging import BEGIN, OUTSIDE, UNKNOWN
-from spacy_absa.pipeline.gold import gold_sentences
+from spacy_absa.pipeline.gold import gold_sentences, with_labelled_sides
+from spacy_absa.training.adapt.comparison import differences, is_clearly_worse
 from spacy_absa.training.adapt.examples import looks_partial, to_example
 from spacy_absa.training.adapt.gaps import Filler
 from spacy_absa.training.adapt.plan import hold_out, make_plan, polarities
-from spacy_absa.training.adapt.predictions import Hearing, hear
+from spacy_absa.training.adapt.predictions import Predictions, predict
 from spacy_absa.training.corpus.split import text_key
 
 [MEAL] = labelled(["The [food|+] was delicious but the service was terrible."])
 
 
 def find_unlisted(nlp, texts):
-    return list(map(Hearing.unlisted, hear(nlp, texts), texts))
+    return list(map(Predictions.unlisted, predict(nlp, texts), texts))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -73,6 +74,36 @@ def test_only_unmarked_opinions_are_filled_in(bundled):
     unmarked = replace(MEAL, labels=[replace(MEAL.labels[0], opinions=None)])
     marked = replace(MEAL, labels=[replace(MEAL.labels[0], opinions=((9, 22),))])
     texts = [unmarked, marked]
-    filled, kept = map(Filler(bundled, texts, False).filled, texts, hear(bundled, texts))
+    filled, kept = map(Filler(bundled, texts, False).filled, texts, predict(bundled, texts))
     assert [MEAL.text[start:end] for start, end in filled.labels[0].opinions] == ["delicious"]
     assert kept.labels[0].opinions == ((9, 22),)
+
+
+@pytest.mark.parametrize(
+    ("complete", "sides"), [(True, {"negative": 0, "positive": 1}), (False, {"positive": 1})]
+)
+def test_only_a_complete_sentence_teaches_that_it_holds_no_complaint(bundled, complete, sides):
+    [unlisted] = find_unlisted(bundled, [MEAL])
+    example = to_example(bundled, replace(MEAL, complete=complete, unnamed=[]), unlisted)
+    labels = ["negative", "positive"]
+    [sentence] = gold_sentences(example, labels)
+    assert with_labelled_sides(sentence, labels).gold.marks == sides
+
+
+def test_each_correction_is_one_difference_from_the_model(bundled):
+    right, turned = labelled(
+        [f"The [food|{sign}] was delicious but the [service|-] was terrible." for sign in "+-"]
+    )
+    food, service = right.labels
+    moved = replace(right, labels=[replace(food, topic="Waiting"), service])
+    asking = replace(right, labels=[food, replace(service, request=True)])
+    texts = [right, turned, moved, asking, MEAL, replace(MEAL, complete=False)]
+    assert sorted(number for number, _ in differences(bundled, texts)) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("mended", "broken", "allowed", "worse"),
+    [(0, 3, 0, False), (8, 14, 0, False), (4, 15, 15, False), (2, 14, 0, True), (4, 60, 15, True)],
+)
+def test_a_model_is_called_worse_only_beyond_chance(mended, broken, allowed, worse):
+    assert is_clearly_worse(mended, broken, allowed) == worse

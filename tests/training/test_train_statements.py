@@ -45,3 +45,29 @@ def test_learns_and_scores_unnamed_verdicts_and_topics(afresh, tiny_bert, tmp_pa
     scores = json.loads(run("evaluate", model, data, "--json").stdout)
     assert set(scores["topic_per_type"]) == {"Kitchen", "People", "Return"}
     assert min(scores[key] for key in ("complaint_f", "praise_f", "topic_polarity_f")) > 0.8
+
+
+def test_learns_and_scores_requests(tiny_bert, tmp_path):
+    data, model, errors = tmp_path / "labels.csv", tmp_path / "model", tmp_path / "errors.csv"
+    forms = {"{} add {}.": "yes", "{} hate the {}.": ""}
+    rows = [
+        (form.format(who, thing), thing, "negative", request)
+        for form, request in forms.items()
+        for who in ("You", "They")
+        for thing in THINGS
+    ]
+    with data.open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "aspect", "polarity", "request"), *rows])
+    said = run("train", data, "-o", model, "--base", tiny_bert, "--rate", 0.005).stderr
+    assert "Requests: 8." in said
+    docs = spacy.load(model).pipe(["You add food.", "You hate the food."])
+    assert [s.request for doc in docs for s in doc._.statements] == [True, False]
+
+    data.write_text(
+        data.read_text().replace(
+            "You hate the food.,food,negative,", "You hate the food.,food,negative,yes"
+        )
+    )
+    scores = json.loads(run("evaluate", model, data, "--json", "--errors", errors).stdout)
+    assert (scores["request_p"], scores["request_r"]) == (1, 8 / 9)
+    assert errors.read_text().count("missed request") == 1

@@ -19,7 +19,7 @@ from ..corpus.records import Label, LabelledText
 from ..notes import Say
 from .gaps import Filler
 from .place import in_its_sentences, placed
-from .predictions import Hearing, hear
+from .predictions import Predictions, predict
 
 
 def fresh_examples(nlp: Language, texts: list[LabelledText]) -> list[Example]:
@@ -33,15 +33,15 @@ def adapting_examples(
 ) -> tuple[list[Example], bool]:
     """With all that the file leaves open filled in from `nlp`. Also, whether it is partial."""
     texts = [as_read(text) for text in texts]
-    hearings = hear(nlp, texts)
-    more_unnamed = partial if partial is not None else _guess_more_unnamed(texts, hearings, say)
-    if partial is None and (partial := _guess_partial(texts, hearings, say)):
+    by_text = predict(nlp, texts)
+    more_unnamed = partial if partial is not None else _guess_more_unnamed(texts, by_text, say)
+    if partial is None and (partial := _guess_partial(texts, by_text, say)):
         texts = [replace(text, complete=False) for text in texts]
     filler, examples = Filler(nlp, texts, more_unnamed), []
-    for text, hearing in zip(texts, hearings, strict=True):
-        text = in_its_sentences(nlp, placed(text, hearing))
-        filled = filler.filled(text, hearing)
-        examples.append(to_example(nlp, filled, hearing.unlisted(text)))
+    for text, predictions in zip(texts, by_text, strict=True):
+        text = in_its_sentences(nlp, placed(text, predictions))
+        filled = filler.filled(text, predictions)
+        examples.append(to_example(nlp, filled, predictions.unlisted(text)))
     return examples, bool(partial)
 
 
@@ -51,8 +51,8 @@ def looks_partial(texts: Sequence[LabelledText], unlisted: Sequence[list[Range]]
     return all(listed) and sum(map(len, unlisted)) > sum(listed) / 2
 
 
-def _guess_partial(texts: list[LabelledText], hearings: list[Hearing], say: Say) -> bool:
-    unlisted = list(map(Hearing.unlisted, hearings, texts))
+def _guess_partial(texts: list[LabelledText], by_text: list[Predictions], say: Say) -> bool:
+    unlisted = list(map(Predictions.unlisted, by_text, texts))
     partial = looks_partial(texts, unlisted)
     found = f"Aspects that the bundled model finds and the file lacks: {sum(map(len, unlisted))}."
     if partial:
@@ -62,11 +62,11 @@ def _guess_partial(texts: list[LabelledText], hearings: list[Hearing], say: Say)
     return partial
 
 
-def _guess_more_unnamed(texts: list[LabelledText], hearings: list[Hearing], say: Say) -> bool:
+def _guess_more_unnamed(texts: list[LabelledText], by_text: list[Predictions], say: Say) -> bool:
     """A few rows with no aspect must not teach that the other texts hold no such verdict."""
     counts = [
-        (len(text.unnamed), len(hearing.unnamed))
-        for text, hearing in zip(texts, hearings, strict=True)
+        (len(text.unnamed), len(predictions.unnamed))
+        for text, predictions in zip(texts, by_text, strict=True)
         if text.unnamed is not None and all(label.clause is None for label in text.statements)
     ]
     listed, more = sum(own for own, _ in counts), sum(max(n - own, 0) for own, n in counts)

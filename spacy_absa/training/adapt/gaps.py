@@ -14,7 +14,7 @@ from ...ml.verdict import Verdict
 from ...pipeline.loading import aspect_pipe
 from ..corpus.records import Label, LabelledText
 from ..notes import count_labels
-from .predictions import Hearing, overlap
+from .predictions import Predictions, overlap
 
 
 class Filler:
@@ -32,15 +32,15 @@ class Filler:
         is_known = [label.topic in known for t in texts for label in t.statements if label.topic]
         self._topics = known if 2 * sum(is_known) >= len(is_known) else []
 
-    def filled(self, text: LabelledText, hearing: Hearing) -> LabelledText:
-        named = {verdict.aspect: verdict for verdict in hearing.found} | hearing.aspects
+    def filled(self, text: LabelledText, predictions: Predictions) -> LabelledText:
+        named = {verdict.aspect: verdict for verdict in predictions.found} | predictions.aspects
         labels = [self._label(label, named[label.ranges[0]]) for label in text.labels]
         unnamed = text.unnamed and [
-            self._label(label, hearing.clauses.get(label.ranges[0])) for label in text.unnamed
+            self._label(label, predictions.clauses.get(label.ranges[0])) for label in text.unnamed
         ]
         text = replace(text, labels=labels, unnamed=unnamed)
         if self._has_clauses and (unnamed is None or self._more_unnamed):
-            text.unnamed = [*(unnamed or ()), *self._own_unnamed(text, hearing)]
+            text.unnamed = [*(unnamed or ()), *self._own_unnamed(text, predictions)]
         return text
 
     def _label(self, label: Label, verdict: Verdict | None) -> Label:
@@ -50,6 +50,10 @@ class Filler:
             label = replace(label, opinions=tuple(verdict.opinions))
         if self._has_clauses:
             label = replace(label, clause=label.clause or verdict.clause)
+        # The model gives a request only with a complaint, so of any other it has not said no.
+        if label.request is None and label.polarity == verdict.polarity == "negative":
+            label = replace(label, request=verdict.request)
+        label = replace(label, vague=verdict.vague)
         if verdict.meaning is not None:
             label = replace(label, meaning=verdict.meaning.astype(np.float16).tobytes())
         if not self._topics or verdict.topic_scores is None:
@@ -59,17 +63,19 @@ class Filler:
         scores = dict(zip(self._topics, verdict.topic_scores.tolist(), strict=True))
         return replace(label, topic_scores=scores)
 
-    def _own_unnamed(self, text: LabelledText, hearing: Hearing) -> Iterator[Label]:
+    def _own_unnamed(self, text: LabelledText, predictions: Predictions) -> Iterator[Label]:
         """The model's verdicts in clauses that have no label.
 
         Where a complete file leaves an aspect out, its clause still holds the verdict.
         """
         taken = [label.clause or label.ranges[0] for label in text.statements]
-        heard = {verdict.aspect for verdict in hearing.found}
-        # A clause may hold a verdict beside its aspect's, if the model found that one too.
-        shared = {label.clause for label in text.labels if label.ranges[0] in heard}
+        found = {(verdict.aspect, verdict.polarity) for verdict in predictions.found}
+        # A clause may hold a verdict beside its aspect's, if the model had that one right.
+        shared = {
+            label.clause for label in text.labels if (label.ranges[0], label.polarity) in found
+        }
         shared -= {label.clause for label in text.unnamed or ()}
-        for verdict in hearing.found:
+        for verdict in predictions.found:
             if verdict.aspect and (not text.complete or verdict.polarity == "neutral"):
                 continue
             beside = verdict.aspect is None and verdict.clause in shared

@@ -11,7 +11,7 @@ from ..evaluation import score_texts
 from ..notes import Say, count_labels, in_words, read_aloud, to_stderr, warn_about_labels
 from ..score_tables import format_scores
 from .folder import ModelFolder
-from .plan import PICKED_ON, dev_score, hold_out, make_plan, noise
+from .plan import hold_out, make_plan, noise
 
 _MAX_RATE = 0.01
 _FEW_DEV_LABELS = 100
@@ -33,7 +33,20 @@ def train(
     say: Say = to_stderr,
     show: Say = print,
 ) -> dict[str, Any]:
-    """Adapt a bundled model, or train afresh from `base`. Returns the held-out scores."""
+    """Train on the labelled file `data`, save to the folder `output`, and return the dev scores.
+
+    options: What the file leaves open, such as the names of its columns.
+    overwrite: Replace a model that is in the folder.
+    model: The bundled model to adapt. By default, the one for the language.
+    base: A Hugging Face encoder, by name or folder, to start afresh from.
+    lang: The language of the texts.
+    partial: Whether the file lists only some of each text's aspects. By default it is guessed.
+    epochs: Passes over the texts. By default, the fewer the texts, the more.
+    rate: The encoder's peak learning rate. By default it suits the encoder's width.
+    seed: For the dev split and the training.
+    say: Takes each message.
+    show: Takes each table of scores.
+    """
     _check_options(model, base, epochs, rate)
     folder = ModelFolder(output, overwrite)
     texts = read_aloud(data, options, say)
@@ -55,6 +68,7 @@ def train(
     from spacy.util import fix_random_seed
 
     from ...pipeline.loading import aspect_pipe
+    from .comparison import Comparison
     from .examples import adapting_examples, fresh_examples
     from .loop import fit
     from .start import bundled_pipeline, fresh_pipeline, initialize
@@ -64,11 +78,12 @@ def train(
         nlp = bundled_pipeline(model, lang)
         examples, partial = adapting_examples(nlp, training, partial, say)
         dev = _marked(dev, complete=False) if partial else dev
-        before = score_texts(nlp, dev)
-        show(_table("Before", before, dev))
+        training = _marked(training, complete=False) if partial else training
+        show(_table("Before", score_texts(nlp, dev), dev))
+        comparison = Comparison(nlp, training, dev)
     else:
         nlp = fresh_pipeline(base, lang)
-        examples, before = fresh_examples(nlp, training), None
+        examples, comparison = fresh_examples(nlp, training), None
     suited_rate = initialize(nlp, examples)
     plan = make_plan(len(examples), base is not None, epochs)
     say(
@@ -77,7 +92,12 @@ def train(
     )
     kept = fit(nlp, examples, dev, plan, rate or suited_rate, folder, say)
     show(_table("After", kept.scores, dev))
-    _explain_scores(before, kept.scores, dev, say)
+    _explain_scores(kept.scores, dev, say)
+    if comparison is not None:
+        for message in comparison.messages(
+            nlp if kept.step == plan.steps else nlp.from_disk(output)
+        ):
+            say(message)
     say(f"Wrote {output}, as it was at step {kept.step} of {plan.steps}.")
     return kept.scores
 
@@ -106,22 +126,8 @@ def _table(title: str, scores: dict[str, Any], dev: list[LabelledText]) -> str:
     return f"\n{heading}\n{format_scores(scores)}\n"
 
 
-def _explain_scores(
-    before: dict[str, Any] | None, after: dict[str, Any], dev: list[LabelledText], say: Say
-) -> None:
+def _explain_scores(after: dict[str, Any], dev: list[LabelledText], say: Say) -> None:
     if count_labels(dev).total() < _FEW_DEV_LABELS:
         say(f"With so few held-out labels, chance moves a score by {100 * noise(dev):.0f} points.")
     if after["extraction_f"] is not None and not all(text.complete for text in dev):
         say("Unlisted finds in partial texts are not scored, so the F1 of finding may read high.")
-    if before is None:
-        return
-    # The bundled model has no score for topics that it did not know.
-    after = {key: None if before.get(key) is None else score for key, score in after.items()}
-    fallen = [name for key, name in PICKED_ON.items() if (after[key] or 0) < (before[key] or 0)]
-    if dev_score(after, dev) < dev_score(before, dev):
-        say(
-            "Warning: on the held-out texts, the new model is worse than the bundled one. "
-            "Check the labels, or add more, before you rely on it."
-        )
-    elif fallen:
-        say(f"Note: {' and '.join(fallen)} fell on the held-out texts.")

@@ -6,15 +6,15 @@ from spacy.language import Language
 
 from ...ml.batch import Range
 from ..corpus.records import Label, LabelledText
-from .predictions import Hearing, overlap, sentence_ranges
+from .predictions import Predictions, overlap, sentence_ranges
 
 # How likely a stretch is to hold the verdict, by what is known of it.
-_HEARD, _UNHEARD, _TAKEN, _ONE_WORD = 1.0, 0.2, 0.1, 0.001
+_FOUND, _UNFOUND, _TAKEN, _ONE_WORD = 1.0, 0.2, 0.1, 0.001
 # So that a polarity which the model lacks or gets wrong is still placed.
 _LEAST_PROBABILITY = 0.05
 
 
-def placed(text: LabelledText, hearing: Hearing) -> LabelledText:
+def placed(text: LabelledText, predictions: Predictions) -> LabelledText:
     """Each such verdict gets its likeliest clause.
 
     In a text whose aspects are not all marked, it goes to an unlisted aspect of that clause.
@@ -23,20 +23,22 @@ def placed(text: LabelledText, hearing: Hearing) -> LabelledText:
         return text
     labels = list(text.labels)
     unnamed = [label for label in text.unnamed if label.clause]
-    taken = {label.clause or hearing.aspects[label.ranges[0]].clause for label in labels + unnamed}
-    heard = {finding.clause for finding in hearing.found}
-    unlisted = [] if text.complete else hearing.unlisted(text)
+    taken = {
+        label.clause or predictions.aspects[label.ranges[0]].clause for label in labels + unnamed
+    }
+    found = {verdict.clause for verdict in predictions.found}
+    unlisted = [] if text.complete else predictions.unlisted(text)
 
     def likelihood(clause: Range, label: Label) -> tuple[int, float]:
-        prior = _TAKEN if clause in taken else _HEARD if clause in heard else _UNHEARD
-        if clause not in heard and len(text.text[slice(*clause)].split()) == 1:
+        prior = _TAKEN if clause in taken else _FOUND if clause in found else _UNFOUND
+        if clause not in found and len(text.text[slice(*clause)].split()) == 1:
             prior = _ONE_WORD
-        probability = hearing.clauses[clause].scores.get(label.polarity, 0.0)
+        probability = predictions.clauses[clause].scores.get(label.polarity, 0.0)
         on_opinions = sum(overlap(clause, words) for words in label.opinions or ())
         return on_opinions, prior * (probability + _LEAST_PROBABILITY)
 
     for label in (label for label in text.unnamed if not label.clause):
-        choices = [clause for clause in hearing.clauses if overlap(clause, label.ranges[0])]
+        choices = [clause for clause in predictions.clauses if overlap(clause, label.ranges[0])]
         if not choices:
             unnamed.append(label)
             continue

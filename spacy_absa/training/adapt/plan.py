@@ -18,6 +18,7 @@ PICKED_ON = {
     "complaint_f": "complaint F1",
     "praise_f": "praise F1",
     "topic_f": "topic F1",
+    "request_f": "request F1",
 }
 
 

@@ -1,4 +1,4 @@
-"""What the starting model hears in a labelled text, before it learns anything."""
+"""What the starting model says of a labelled text, before it learns anything."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,12 +14,12 @@ from ...pipeline.loading import aspect_pipe, unjudged
 from ...pipeline.sentences import to_sentences
 from ..corpus.records import LabelledText
 
-_BATCH = 256
+BATCH = 256
 _WORDS = re.compile(r"\w(?:[^\0]*\w)?")
 
 
 @dataclass
-class Hearing:
+class Predictions:
     found: list[Verdict]  # left to itself
     aspects: dict[Range, Verdict]  # given the labelled aspects
     # Given each stretch of the text that a labelled verdict with no aspect may lie in.
@@ -39,21 +39,22 @@ def overlap(one: Range, other: Range) -> int:
     return max(min(one[1], other[1]) - max(one[0], other[0]), 0)
 
 
-def hear(nlp: Language, texts: Sequence[LabelledText]) -> list[Hearing]:
-    return [hearing for some in minibatch(texts, _BATCH) for hearing in _hear(nlp, some)]
+def predict(nlp: Language, texts: Sequence[LabelledText]) -> list[Predictions]:
+    return [each for some in minibatch(texts, BATCH) for each in _predict(nlp, some)]
 
 
-def _hear(nlp: Language, texts: list[LabelledText]) -> Iterator[Hearing]:
+def _predict(nlp: Language, texts: list[LabelledText]) -> Iterator[Predictions]:
     pipe, docs = aspect_pipe(nlp), [unjudged(nlp, text.text) for text in texts]
+    asked = [text.asked for text in texts]
 
     def judged(ranges: list[list[Range]]) -> list[dict[Range, Verdict]]:
-        pairs = zip(ranges, pipe.judge(docs, list(ranges)), strict=True)
+        pairs = zip(ranges, pipe.judge(docs, list(ranges), asked), strict=True)
         return [dict(zip(*pair, strict=True)) for pair in pairs]
 
-    found = pipe.judge(docs, [None] * len(docs))
+    found = pipe.judge(docs, [None] * len(docs), asked)
     aspects = judged([[label.ranges[0] for label in text.labels] for text in texts])
-    heard = [[*own, *given.values()] for own, given in zip(found, aspects, strict=True)]
-    return map(Hearing, found, aspects, judged(list(map(_stretches, texts, docs, heard))))
+    both = [[*own, *given.values()] for own, given in zip(found, aspects, strict=True)]
+    return map(Predictions, found, aspects, judged(list(map(_stretches, texts, docs, both))))
 
 
 def _stretches(text: LabelledText, doc: Doc, verdicts: list[Verdict]) -> list[Range]:

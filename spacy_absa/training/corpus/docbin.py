@@ -16,6 +16,7 @@ from ...nn.marks import REQUEST, VAGUE
 from ...pipeline.groups import covering
 from ...pipeline.scorer import CATEGORIES_KEY
 from ...pipeline.stored import (
+    ASKED_KEY,
     JUDGED_KEY,
     SPANS_KEY,
     STATEMENTS_KEY,
@@ -66,11 +67,13 @@ def to_doc(nlp: Language, labelled: LabelledText) -> Doc:
         doc.spans[key] = spans
     if labelled.categories:
         doc.user_data[CATEGORIES_KEY] = labelled.categories
+    if labelled.asked:
+        doc.user_data[ASKED_KEY] = labelled.asked
     return doc
 
 
 def _set_details(span: Span, label: Label, named: bool) -> None:
-    marks = {REQUEST: label.request, VAGUE: None if label.gist is None else not label.gist}
+    marks = {REQUEST: label.request, VAGUE: label.vague if label.gist is None else not label.gist}
     others: dict[str, Any] = {
         "marks": {name: float(value) for name, value in marks.items() if value is not None},
         "no_clause": label.clause is None and bool(label.topic or not named),
@@ -125,7 +128,8 @@ def from_doc(doc: Doc, place: str = "") -> LabelledText:
     if STATEMENTS_KEY in doc.spans and UNKNOWN_STATEMENTS_KEY not in doc.spans:
         unnamed = [_label(span, span, named=False) for span in unnamed_spans(doc)]
     categories = [(topic, polarity) for topic, polarity in doc.user_data.get(CATEGORIES_KEY, ())]
-    return LabelledText(doc.text, labels, place, UNKNOWN_KEY not in doc.spans, unnamed, categories)
+    complete, asked = UNKNOWN_KEY not in doc.spans, doc.user_data.get(ASKED_KEY)
+    return LabelledText(doc.text, labels, place, complete, unnamed, categories, asked)
 
 
 def _label(span: Span, clause: Span | None, named: bool = True, findable: bool = True) -> Label:

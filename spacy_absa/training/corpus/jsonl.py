@@ -6,7 +6,7 @@ from dataclasses import replace
 from .locate import Mention, place_mentions
 from .records import Corpus, LabelledText
 from .spans import aspects_among, expecting, statement_mention, text_of, to_mentions
-from .usual_names import Record, as_list
+from .usual_names import Record, as_list, side_asked
 
 
 def read_span_lists(
@@ -40,7 +40,7 @@ def read_statements(
             if statements is None or record.get("aspects") is not None:
                 aspects = [each for span in record["aspects"] for each in to_mentions(span, place)]
                 mentions = _with_aspects(mentions, aspects, corpus)
-        labelled = place_mentions(text, mentions, place, corpus)
+        labelled = replace(place_mentions(text, mentions, place, corpus), asked=side_asked(record))
         yield labelled if statements is None else replace(labelled, unnamed=labelled.unnamed or [])
 
 

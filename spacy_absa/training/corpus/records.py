@@ -31,6 +31,7 @@ class Label:
     meaning: bytes | None = field(default=None, repr=False)  # a teacher's vector, in float16
     request: bool | None = None  # None where the source does not say
     gist: str | None = None  # what exactly it says, in a few words; empty for nothing specific
+    vague: bool | None = None  # with no gist, whether a teacher model finds nothing specific
 
     @property
     def ranges(self) -> tuple[Range, ...]:
@@ -58,6 +59,7 @@ class LabelledText:
     unnamed: list[Label] | None = None
     # Each different (category, polarity), also of labels that were merged or dropped.
     categories: list[tuple[str, str]] = field(default_factory=list)
+    asked: str | None = None  # of a survey's answer, the side that its question asks for
 
     @property
     def statements(self) -> list[Label]:

@@ -75,6 +75,12 @@ def is_request(value: Any, place: str) -> bool:
     return truth
 
 
+def side_asked(record: Mapping[str, Any]) -> str | None:
+    """Of a survey's answer as `analyze` wrote it, the side that its question asks for."""
+    side = record.get("side")
+    return side if "row" in record and side in ("positive", "negative") else None
+
+
 def offsets_of(start: Any, end: Any, words: str = "") -> Range | None:
     first, last = whole_number(start), whole_number(end)
     if first is not None and last is None and words:

@@ -12,7 +12,7 @@ from .locate import Mention, place_mentions
 from .options import ReadOptions
 from .polarities import is_missing, standard
 from .records import Corpus, LabelledText
-from .usual_names import Record, choose, is_request, offsets_of, usual, whole_number
+from .usual_names import Record, choose, is_request, offsets_of, side_asked, usual, whole_number
 
 _STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")
 _NO_ASPECT = {"", "NULL"}
@@ -29,13 +29,13 @@ def read_table(
         [row.get(chosen["request"]) for _, row in records]
     ):
         del chosen["request"]  # such as a ticket's number
-    by_text: dict[str, tuple[str, str, list[Mention]]] = {}
-    text, continued = "", 0
+    by_text: dict[tuple[str, str | None], tuple[str, str, list[Mention]]] = {}
+    text, asked, continued = "", None, 0
     for place, row in records:
         cells = {role: row.get(column) for role, column in chosen.items()}
         mentions = list(_mentions(cells, place))
         if (own := as_text(cells["text"])).strip():
-            text = own
+            text, asked = own, side_asked(row)
         elif text and any(each.named or each.clause or each.topic for each in mentions):
             continued += 1  # merged cells, or a row added under its review
         else:
@@ -43,15 +43,15 @@ def read_table(
             continue
         # Copies that were typed differently are one text, if words make up for shifted offsets.
         key = _plain(text) if "aspect" in chosen else text
-        by_text.setdefault(key, (text, place, []))[2].extend(mentions)
+        by_text.setdefault((key, asked), (text, place, []))[2].extend(mentions)
     if continued:
         corpus.notes.append(f"Rows with an aspect and no text ({continued}) take the text above.")
-    for text, place, mentions in by_text.values():
+    for (_, asked), (text, place, mentions) in by_text.items():
         labelled = place_mentions(_unguarded(text, mentions), mentions, place, corpus)
         labelled.complete &= "aspect" in chosen or "start" in chosen
         if "statement" in chosen:
             labelled.unnamed = labelled.unnamed or []
-        yield labelled
+        yield replace(labelled, asked=asked)
 
 
 def _choose_columns(
