@@ -1,9 +1,9 @@
 """Opens saved results of any form, and gives each of their reviews once."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -112,8 +112,18 @@ def numbered_on(snapshots: Iterable[Snapshot]) -> Iterator[list[Record]]:
         yield answers
 
 
+@dataclass
+class _Reread:
+    """Records that are read from disk each time, since they may not fit in memory."""
+
+    read: Callable[[], Iterator[Record]]
+
+    def __iter__(self) -> Iterator[Record]:
+        return self.read()
+
+
 class Counted(NamedTuple):
-    records: Iterator[Record]
+    records: Iterable[Record]
     # What was left out, and what makes the results hard to compare, in sentences.
     notes: list[str]
     # Each `judged_by` among them.
@@ -160,4 +170,4 @@ def count_once(snapshots: Sequence[Snapshot], id_column: str | None = None) -> C
             f"These results were made by different models or settings ({', '.join(sorted(names))}),"
             " so a trend across them means little. Give them to analyze to judge them again."
         )
-    return Counted(records(), notes, signatures)
+    return Counted(_Reread(records), notes, signatures)

@@ -73,7 +73,7 @@ class Summary:
 
 def summarise(records: Iterable[Record], scope: Scope) -> Summary:
     """Count the `records` of a run, as `scope` says."""
-    # They are read again for their points.
+    # They are read again for their points. `Results` gives ones that need not be held for that.
     records = list(records) if isinstance(records, Iterator) else records
     own_topics, remarks, sharing = scope.own_topics(), Remarks(), bool(scope.no_text)
     reviews = read_reviews(records, own_topics)
