@@ -118,6 +118,7 @@ commands:
     script:
       - "python -m scripts.bundle student"
       - "python -m scripts.bundle export"
+      - "python -m scripts.bundle gists"
     no_skip: true
 
   - name: "score"

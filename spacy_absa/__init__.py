@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import Results, analyze, read_results
+    from .findings.problems import Point
     from .pipeline.extensions import AspectPolarity, Statement
     from .pipeline.render import render
 
-__all__ = ["AspectPolarity", "Results", "Statement", "analyze", "read_results", "render"]
+__all__ = ["AspectPolarity", "Point", "Results", "Statement", "analyze", "read_results", "render"]
 
 _HOMES = {
     "AspectPolarity": ".pipeline.extensions",
+    "Point": ".findings.problems",
     "Results": ".api",
     "Statement": ".pipeline.extensions",
     "analyze": ".api",

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from .analysis import frames
 from .analysis.fingerprint import has_topics
@@ -21,6 +21,9 @@ from .analysis.statement_table import Layout, is_table, to_table, write_table
 from .files.replacing import replacing
 from .files.targets import STANDARD_STREAM, check_apart, check_output, is_stream
 from .files.writers import check_fits_cell
+
+if TYPE_CHECKING:
+    from .findings.problems import Point
 
 FilePath = str | os.PathLike[str]
 
@@ -172,12 +175,24 @@ class Results:
         self._inputs, self._outputs = inputs, outputs
         self._id_column, self._say = id_column, say
         self._top: str | None = None
+        self._found: dict[str, list[Point]] = {}
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return map(as_saved, self._records())
 
     def __len__(self) -> int:
         return self._count
+
+    def problems(self) -> list["Point"]:
+        """The specific complaints and requests that reviews share, those with the most first.
+
+        A repeated review counts once. With too few reviews to group, the list is empty.
+        """
+        return self._points("negative")
+
+    def strengths(self) -> list["Point"]:
+        """The same as `problems`, for praise."""
+        return self._points("positive")
 
     def to_pandas(self) -> Any:
         """A row for each statement. A pandas input keeps its index and its columns' types."""
@@ -255,6 +270,14 @@ class Results:
     def _counted(self) -> Counted:
         """The records that any conclusion is drawn from: each review once."""
         return count_once(self._snapshots, self._id_column)
+
+    def _points(self, polarity: str) -> list["Point"]:
+        from .findings.problems import find_points
+
+        if polarity not in self._found:
+            groups = find_points(self._counted().records, polarity)
+            self._found[polarity] = [group.point for group in groups]
+        return list(self._found[polarity])
 
     def _has_text(self) -> bool:
         return bool(self._kept) and any(record["text"].strip() for record in self._records())

@@ -8,7 +8,7 @@ from spacy_absa.ml.bundle import DEFAULT, SENTRL, save_bundle, save_classifier, 
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
-from . import distil, labelled, multilingual, sentrl, student, teacher
+from . import distil, gists, labelled, multilingual, sentrl, student, teacher
 from .calibrate import calibrate, calibrate_sides
 from .fit import FOLDER
 from .scoring_sets import DEV_SETS, dev_texts
@@ -18,6 +18,7 @@ app.command("teacher")(teacher.train_teacher)
 app.command("warm-up")(student.warm_up)
 app.command("student")(student.train_student)
 app.command("multilingual")(multilingual.train_multilingual)
+app.command("gists")(gists.write_gists)
 app.command("sentrl")(sentrl.train_sentrl)
 
 

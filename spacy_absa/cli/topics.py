@@ -11,7 +11,7 @@ from .terminal import say, show
 
 def topics(
     source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="Reviews, or JSON Lines saved by analyze.")
+        Path, typer.Argument(metavar="INPUT", help="Reviews, or results saved by analyze.")
     ],
     output: Annotated[
         Path | None,
@@ -27,13 +27,13 @@ def topics(
     encoding: Encoding = None,
     model: Model = "default",
     seed: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Another seed draws another sample.")
+        int, typer.Option(metavar="N", min=0, help="Another seed draws another sample of reviews.")
     ] = 0,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the output, which you may have edited.")
     ] = False,
 ) -> None:
-    """Propose topics for some reviews, as a file to edit and give to --topics."""
+    """Propose the problems and strengths found as topics, to edit and give to --topics."""
     from ..files.replacing import replacing
     from ..files.targets import STANDARD_STREAM, check_apart, is_stream
 
@@ -46,9 +46,9 @@ def topics(
     if not overwrite and not is_stream(output) and output.exists() and output.stat().st_size:
         raise ValueError(f"{output} exists, and may hold your edits. `overwrite=True` replaces it.")
     # After the checks, since it imports spaCy.
-    from ..analysis.found_topics import find_topics
+    from ..findings.proposal import propose_topics
 
-    found = find_topics(
+    found = propose_topics(
         source,
         say=say,
         model=model,
@@ -65,4 +65,4 @@ def topics(
     else:
         with nullcontext(output) if is_stream(output) else replacing(output) as draft:
             draft.write_text(found.as_file(), "utf-8")
-        say(f"Wrote {len(found.topics)} topics to {output}.")
+        say(f"Wrote {len(found.groups)} topics to {output}.")

@@ -4,16 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..analysis.schema import Record
+from .problems import find_points
 from .quotes import reward_typical
 from .reviews import Mention, Reviews
 from .subjects import NEGATIVE, POSITIVE, Kind, Subject, aspects_of, by_size
 from .wording import one_line
 
 REST = "Other complaints"
-
-
-def find_points(records: Iterable[Record], polarity: str) -> list:
-    return []
 
 
 def read_points(records: Iterable[Record], reviews: Reviews) -> dict[Subject, str | None]:

@@ -1,42 +1,90 @@
-"""Vectors for what statements and phrases are about, whatever their verdict."""
+"""What statements and phrases are about, whatever their verdict, in few enough bytes to save."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
-from thinc.api import Model
 
-from ..nn.types import Aspects
-from .batch import Batch, Sentence
-from .model import encode, heads_shim
+if TYPE_CHECKING:
+    from thinc.api import Model
 
+    from .batch import Sentence
+
+WIDTH = 256
 # How much of a vector's squared length goes to the model's own topics.
 TOPICS_SHARE = 0.45
-# Less in finding topics, which should not merely repeat those.
-FINDING_SHARE = 0.25
+_ONE = 127
 
 
-def has_meanings(model: Model) -> bool:
+def unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9)
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """A row of signed bytes for each statement: its vagueness, its vector, and its topics."""
+
+    rows: np.ndarray
+
+    @classmethod
+    def of(cls, vagueness: np.ndarray, vectors: np.ndarray, topics: np.ndarray) -> "Meanings":
+        """`vagueness` and `topics` are probabilities."""
+        vectors = np.pad(vectors[:, :WIDTH], [(0, 0), (0, max(WIDTH - vectors.shape[1], 0))])
+        vectors = vectors / np.abs(vectors).max(1, keepdims=True).clip(1e-9)
+        parts = np.hstack([vagueness[:, None], vectors, np.sqrt(topics)])
+        return cls((_ONE * parts).round().astype(np.int8))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, which: Any) -> "Meanings":
+        return Meanings(self.rows[which])
+
+    @property
+    def vagueness(self) -> np.ndarray:
+        """How likely each is to name nothing specific."""
+        return self.rows[:, 0] / _ONE
+
+    def vectors(self, share: float = 0.0) -> np.ndarray:
+        """Of length 1. With a `share` for topics, two under one learned topic are more alike."""
+        own = unit(self.rows[:, 1 : 1 + WIDTH].astype(np.float32))
+        if not share:
+            return own
+        topics = unit(self.rows[:, 1 + WIDTH :].astype(np.float32))
+        return np.hstack([(1 - share) ** 0.5 * own, share**0.5 * topics])
+
+
+def has_meanings(model: "Model") -> bool:
+    from .model import heads_shim
+
     return bool(heads_shim(model).settings.get("meanings"))
 
 
-def joined(meanings: np.ndarray, topics: np.ndarray, share: float = TOPICS_SHARE) -> np.ndarray:
-    """Vectors of length 1. Two that fall under the same learned topic are more alike."""
-    return np.hstack([np.sqrt(1 - share) * meanings, np.sqrt(share * topics)])
+def joined(meanings: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    return Meanings.of(np.zeros(len(topics)), meanings, topics).vectors(TOPICS_SHARE)
 
 
-@torch.no_grad()
-def clause_vectors(model: Model, clauses: Sequence[Sentence], share: float) -> np.ndarray:
+def read_clauses(model: "Model", clauses: Sequence["Sentence"]) -> Meanings:
     """Each clause is read alone. Its one aspect is the whole of it, where it names none."""
+    import torch
+
+    from ..nn.marks import VAGUE
+    from ..nn.types import Aspects
+    from .batch import Batch
+    from .model import encode, heads_shim
+
     heads = heads_shim(model).module.eval()
-    vectors: dict[Sentence, np.ndarray] = {}
-    for group, encoded in encode(model, Batch([], list(clauses)), is_train=False)[0]:
-        device = encoded.states.device
-        places = [(row, *aspect) for row, each in enumerate(group) for aspect in each.aspects or ()]
-        wholes = [(row, 0, len(each)) for row, each in enumerate(group)]
-        logits, meanings = heads.topics(
-            encoded, Aspects.of(places, device), Aspects.of(wholes, device)
-        )
-        own = joined(meanings.cpu().numpy(), logits.softmax(1).cpu().numpy(), share)
-        vectors.update(zip(group, own, strict=True))
-    return np.array([vectors[clause] for clause in clauses], np.float32)
+    rows: dict[Sentence, np.ndarray] = {}
+    with torch.no_grad():
+        for group, encoded in encode(model, Batch([], list(clauses)), is_train=False)[0]:
+            device = encoded.states.device
+            places = [(i, *aspect) for i, each in enumerate(group) for aspect in each.aspects or ()]
+            wholes = Aspects.of([(i, 0, len(each)) for i, each in enumerate(group)], device)
+            logits, vectors = heads.topics(encoded, Aspects.of(places, device), wholes)
+            vagueness = torch.zeros(len(group))
+            if VAGUE in heads.mark_names:
+                vagueness = heads.marks(encoded, wholes)[:, heads.mark_names.index(VAGUE)].sigmoid()
+            parts = (part.float().cpu().numpy() for part in (vagueness, vectors, logits.softmax(1)))
+            rows.update(zip(group, Meanings.of(*parts).rows, strict=True))
+    return Meanings(np.array([rows[clause] for clause in clauses]))

@@ -12,7 +12,7 @@ from thinc.api import Model
 
 from ..ml.batch import Range, Sentence
 from ..ml.bundle import MULTILINGUAL, build_bundled
-from ..ml.meanings import FINDING_SHARE, TOPICS_SHARE, clause_vectors
+from ..ml.meanings import TOPICS_SHARE, Meanings, read_clauses
 from ..text.cleaning import clean_review
 from ..text.listed import ListedWords
 from ..text.topics import Topics
@@ -65,22 +65,17 @@ def _english() -> Language:
     return spacy.blank("en")
 
 
-def quote_vectors(
-    quotes: Sequence[Quote], model: Model | None = None, share: float = TOPICS_SHARE
-) -> np.ndarray:
-    """A vector of length 1 for what each quote is about, by default from the bundled model."""
+def read_quotes(quotes: Sequence[Quote], model: Model | None = None) -> Meanings:
+    """What each of one or more quotes is about, by default from the bundled model."""
     parts = []
     for some in minibatch(quotes, _BATCH):
         with _english().memory_zone():
-            parts.append(
-                clause_vectors(model or vector_model(False), list(map(_sentence, some)), share)
-            )
-    return np.concatenate(parts) if parts else np.zeros((0, 0), np.float32)
+            parts.append(read_clauses(model or vector_model(False), [*map(_sentence, some)]).rows)
+    return Meanings(np.concatenate(parts))
 
 
-def finding_vectors(quotes: Sequence[Quote], multilingual: bool = False) -> np.ndarray:
-    """The vectors by which `spacy-absa topics` groups quotes."""
-    return quote_vectors(quotes, vector_model(multilingual), FINDING_SHARE)
+def quote_vectors(quotes: Sequence[Quote], model: Model | None = None) -> np.ndarray:
+    return read_quotes(quotes, model).vectors(TOPICS_SHARE)
 
 
 def _sentence(quote: Quote) -> Sentence:

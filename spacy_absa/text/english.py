@@ -194,8 +194,6 @@ CONTENTED = re.compile(
     re.VERBOSE,
 )
 
-# These say nothing about what a topic is.
-NOT_A_SUBJECT = _set("it this that they them one ones thing things stuff everything lot")
 # Trimmed from the edges of a clause, and of a found aspect.
 LOOSE_STARTS = _set("and but or")
 LOOSE_ENDS = _set("and but or the my - / (")

@@ -19,7 +19,7 @@ def _stem(word: str) -> str:
     return spelling_keys([lemma])[lemma]
 
 
-def _stems(text: str) -> list[str]:
+def stems(text: str) -> list[str]:
     return [_stem(word) for word in _WORD.findall(text.lower())]
 
 
@@ -29,22 +29,22 @@ class ListedWords:
         phrases = [(name, name) for name in topics]
         phrases += [(example, name) for name, examples in topics.items() for example in examples]
         self._exact = {phrase.casefold(): name for phrase, name in phrases}
-        self._owners = {"".join(_stems(phrase)): name for phrase, name in phrases}
+        self._owners = {"".join(stems(phrase)): name for phrase, name in phrases}
         self._owners.pop("", None)
-        self._longest = max(_MAX_WORDS, *(len(_stems(phrase)) for phrase, _ in phrases))
+        self._longest = max(_MAX_WORDS, *(len(stems(phrase)) for phrase, _ in phrases))
 
     def topic_of(self, aspect: str | None, rest: str) -> str | None:
         """`rest` is the clause without any other aspect. The aspect's own words come first."""
         if aspect:
             # An English phrase names its thing last: "breakfast staff" are staff.
-            head = _stems(_QUALIFIER.split(aspect)[0])
-            keys = ["".join(_stems(aspect)), *("".join(head[i:]) for i in range(len(head)))]
+            head = stems(_QUALIFIER.split(aspect)[0])
+            keys = ["".join(stems(aspect)), *("".join(head[i:]) for i in range(len(head)))]
             owners = [self._exact.get(aspect.casefold()), *map(self._owners.get, keys)]
             if owner := next(filter(None, owners), None):
                 return owner
-        stems = _stems(rest)
-        for length in range(min(self._longest, len(stems)), 0, -1):
-            for start in range(len(stems) - length + 1):
-                if owner := self._owners.get("".join(stems[start : start + length])):
+        words = stems(rest)
+        for length in range(min(self._longest, len(words)), 0, -1):
+            for start in range(len(words) - length + 1):
+                if owner := self._owners.get("".join(words[start : start + length])):
                     return owner
         return None

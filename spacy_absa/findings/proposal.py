@@ -1,0 +1,100 @@
+"""Proposes a file's problems and strengths as a topics file, to edit and count again."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..analysis.fingerprint import is_multilingual
+from ..analysis.jobs import judge_batches
+from ..analysis.judge import Judge
+from ..analysis.opening import count_once, holds_results, open_results
+from ..analysis.run import Say, to_record
+from ..analysis.schema import Record
+from ..analysis.source import open_source
+from ..text.language import language_of
+from .problems import Group, find_points
+from .wording import counted
+
+T = TypeVar("T")
+
+# Judging these is most of the command's time. A problem of 0.3% still has 15 reviews.
+SAMPLE_REVIEWS = 5000
+_MOST = {"negative": 40, "positive": 15}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    # Each with the heading that it stands under.
+    groups: list[tuple[str, Group]]
+    # How many of the input's reviews each judged one stands for.
+    scale: float
+
+    def as_file(self) -> str:
+        """The form that `parse_topics` reads."""
+        lines = [
+            "# Rename or delete topics as you like. To join two, put all their words on one line.",
+            "# A statement belongs to a topic if it says the same as the name or the examples.",
+        ]
+        # An example may stand under only one topic.
+        taken, last = {group.point.name for _, group in self.groups}, None
+        for heading, group in self.groups:
+            lines += ["", f"# {heading.upper()}"] * (heading != last)
+            size = counted(round(len(group.point.rows) * self.scale), "review")
+            lines += ["", f"# {size}:" if self.scale == 1 else f"# About {size}:"]
+            lines += [f'#   "{quote}"' for quote in group.point.quotes]
+            examples = [each for each in group.examples if each not in taken]
+            lines.append(f"{group.point.name}: {', '.join(examples)}".rstrip())
+            taken.update(examples)
+            last = heading
+        return "\n".join(lines) + "\n"
+
+
+def propose_topics(path: Path, *, say: Say, model: str, seed: int = 0, **reading: Any) -> Proposal:
+    """`path` holds saved results, or reviews, which are opened with the options in `reading`."""
+    records, scale = _records(path, say, model, random.Random(seed), reading)
+    records = list(records)
+    complaints, praise = (find_points(records, side)[:most] for side, most in _MOST.items())
+    groups = [("Problems", group) for group in complaints if not group.point.request]
+    groups += [("Requests", group) for group in complaints if group.point.request]
+    groups += [("Strengths", group) for group in praise]
+    if not groups:
+        raise ValueError(
+            f"Too few reviews in {path} say the same thing to form topics. "
+            "The built-in topics work for any number."
+        )
+    return Proposal(groups, scale)
+
+
+def _records(
+    path: Path, say: Say, model: str, randomness: random.Random, reading: dict[str, Any]
+) -> tuple[Iterable[Record], float]:
+    """Results, and how many of the input's reviews each of them stands for."""
+    if holds_results(path) or path.suffix == ".partial":
+        return count_once([open_results(path)]).records, 1
+    with open_source(path, **reading) as source:
+        for note in (*source.table.notes, *source.notes):
+            say(note)
+        say(f"Reading {', '.join(repr(column.name) for column in source.columns)}.")
+        written = (review for review in source.reviews() if review.text.strip())
+        sample, count = _sample(written, SAMPLE_REVIEWS, randomness)
+    if not sample:
+        return [], 1
+    say(f"Judging {len(sample):,} of {count:,} reviews.")
+    multilingual = is_multilingual(model)
+    records = (to_record(each, language_of(each.text), multilingual) for each in sample)
+    return chain.from_iterable(judge_batches(records, Judge(model))), count / len(sample)
+
+
+def _sample(items: Iterable[T], size: int, randomness: random.Random) -> tuple[list[T], int]:
+    """An even sample from one pass, and how many items there were."""
+    sample: list[T] = []
+    count = 0
+    for count, item in enumerate(items, 1):
+        if count <= size:
+            sample.append(item)
+        elif (place := randomness.randrange(count)) < size:
+            sample[place] = item
+    return sample, count

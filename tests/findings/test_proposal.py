@@ -1,0 +1,96 @@
+"""`spacy-absa topics`, and the points that it proposes, with the bundled model."""
+
+import json
+from itertools import product
+
+import pytest
+from typer.testing import CliRunner
+
+import spacy_absa
+from spacy_absa.cli import app
+from spacy_absa.findings import proposal
+from spacy_absa.text.topics import parse_topics
+
+SAID = {
+    "pizza": ["The pizza was {}cold.", "My pizza arrived {}cold.", "Our pizzas were {}cold."],
+    "staff": ["The staff were {}rude.", "Staff are {}rude.", "The staff were {}rude to us."],
+    "parking": ["Parking was {}expensive.", "The parking is {}expensive."],
+    "garden": ["The garden was {}beautiful.", "Their garden is {}beautiful."] * 3,
+}
+THINGS, REVIEWS = zip(
+    *(
+        (thing, form.format(very))
+        for thing, forms in SAID.items()
+        for form, very in product(forms, ["", "very ", "really ", "so "])
+    ),
+    strict=True,
+)
+
+
+def rows_of(thing):
+    return tuple(row for row, own in enumerate(THINGS, 1) if own == thing)
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, ["topics", *map(str, arguments)], catch_exceptions=False).stdout
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("topics") / "results.jsonl"
+    spacy_absa.analyze([{"id": i, "text": text} for i, text in enumerate(REVIEWS)], output=path)
+    return path
+
+
+def test_points_have_their_rows_names_and_quotes(saved):
+    results = spacy_absa.read_results(saved)
+    problems, (strength,) = results.problems(), results.strengths()
+    assert {p.rows for p in problems} == set(map(rows_of, ["pizza", "staff", "parking"]))
+    assert strength.rows == rows_of("garden") and isinstance(strength, spacy_absa.Point)
+    staff = next(point for point in problems if point.rows == rows_of("staff"))
+    assert (staff.name, staff.topic, staff.request) == ("rude staff", "Staff and service", False)
+    assert len(set(staff.quotes)) == 3 and all("staff" in q.lower() for q in staff.quotes)
+
+
+def test_the_file_counts_the_same_reviews_again(saved, tmp_path):
+    run(saved, "-o", tmp_path / "topics.txt")
+    written = (tmp_path / "topics.txt").read_text("utf-8")
+    assert written == run(saved) and "# 12 reviews:" in written and "# STRENGTHS" in written
+    results = spacy_absa.read_results(saved)
+    points = {point.name: point.rows for point in results.problems() + results.strengths()}
+    assert list(parse_topics(written, "topics.txt")) == list(points)
+    counted = {}
+    for record in spacy_absa.analyze(REVIEWS, topics=tmp_path / "topics.txt"):
+        for topic in {statement["topic"] for statement in record["statements"]}:
+            counted[topic] = (*counted.get(topic, ()), record["row"])
+    assert counted == points
+
+
+def test_a_sample_of_reviews_is_seeded_and_its_sizes_are_estimates(tmp_path, monkeypatch):
+    (path := tmp_path / "reviews.txt").write_text("\n".join(REVIEWS))
+    monkeypatch.setattr(proposal, "SAMPLE_REVIEWS", 48)
+    first = run(path)
+    assert "# About " in first and first == run(path) != run(path, "--seed", 1)
+
+
+def test_results_of_the_first_release_give_the_same_points(saved, tmp_path):
+    results = spacy_absa.read_results(saved)
+    old = [{key: record[key] for key in ("text", "fields", "aspects")} for record in results]
+    (tmp_path / "old.jsonl").write_text("\n".join(map(json.dumps, old)))
+    problems = spacy_absa.read_results(tmp_path / "old.jsonl").problems()
+    assert {point.rows for point in problems} == {point.rows for point in results.problems()}
+
+
+def test_flagged_rows_do_not_count_and_too_few_reviews_are_refused(saved, tmp_path):
+    records = list(spacy_absa.read_results(saved))
+    for record in records[5:]:
+        record["language"] = "de"
+    (path := tmp_path / "few.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert spacy_absa.read_results(path).problems() == []
+    with pytest.raises(ValueError, match="Too few reviews"):
+        run(path)
+
+
+def test_the_input_is_not_overwritten(saved):
+    with pytest.raises(ValueError, match="would overwrite the input"):
+        run(saved, "-o", saved)
