@@ -15,7 +15,8 @@ from ..text.overall import overall_polarity
 from .judge import Judge
 from .schema import Record, is_flagged
 
-BATCH_REVIEWS = 64
+# Larger batches give the cores more to share, and take more memory.
+BATCH_REVIEWS = 128
 BATCH_CHARACTERS = 50_000
 _THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "RAYON")
 

@@ -186,10 +186,10 @@ def test_several_columns_give_a_record_each_and_name_other_languages():
 
 
 def test_notes_go_to_say_and_none_hides_them(capsys):
-    notes, rows = [], [{"id": 1, "comment": ""}] * 100
+    notes, rows = [], [{"id": 1, "comment": ""}] * 200
     spacy_absa.analyze(rows, say=notes.append)
-    assert notes[0] == "Reading 100 reviews from the column 'comment'."
-    assert "100/100" in capsys.readouterr().err
+    assert notes[0] == "Reading 200 reviews from the column 'comment'."
+    assert "200/200" in capsys.readouterr().err
     spacy_absa.analyze(rows, say=None)
     assert capsys.readouterr() == ("", "")
 
