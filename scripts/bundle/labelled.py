@@ -94,6 +94,15 @@ def written_statements() -> list[Lesson]:
     return lessons
 
 
+def written_reviews() -> list[Lesson]:
+    """Whole reviews of trades that have no open ones. A sentence follows its letter and a bar."""
+    return [
+        Lesson([_line(text, f"0-{len(text)} {letter}") for letter, text in pairs])
+        for sentences in _lines(ASSETS.glob("written/reviews/*.tsv"))
+        for pairs in [(sentence.split("|", 1) for sentence in sentences)]
+    ]
+
+
 def is_dev(text: LabelledText) -> bool:
     return int(text_hash(text.text), 16) % 100 < 100 * DEV_SHARE
 

@@ -16,7 +16,15 @@ from . import lessons
 from .adapters import with_marks
 from .distil import taught
 from .fit import FOLDER, fit, to_steps
-from .labelled import Lesson, allowed, alone, single_sentences, whole_reviews, written_statements
+from .labelled import (
+    Lesson,
+    allowed,
+    alone,
+    single_sentences,
+    whole_reviews,
+    written_reviews,
+    written_statements,
+)
 from .meanings import Meanings
 from .phrases import Phrase, phrases, rewordings
 from .ratings import rated_lists
@@ -95,10 +103,11 @@ def train_student() -> None:
     soft, full = taught(), whole_reviews("statements")
     known = {lesson.review for lesson in soft}
     lettered = [lesson for lesson in whole_reviews("letters") if lesson.review not in known]
-    aspects = lessons.aspects_alone({"written": 6000, "joins": 2000, "mams": 1500}, rng)
-    singles = _with_slips(rng.sample(single_sentences(), 6000) + aspects, rng)
-    singles = lessons.spliced(singles + written_statements() + made_up(2000, rng), rng)
-    rest = lessons.with_strangers(soft + rng.sample(lettered, len(lettered) // 2), rng) + singles
+    aspects = lessons.aspects_alone({"written": 4000, "joins": 1200, "mams": 1200}, rng)
+    singles = _with_slips(rng.sample(single_sentences(), 3000) + aspects, rng) + made_up(1200, rng)
+    singles += [each for each in written_statements() if each.asked or rng.random() < 0.6]
+    reviews = soft + rng.sample(lettered, len(lettered) // 8) + written_reviews()
+    rest = lessons.with_strangers(reviews, rng) + lessons.spliced(singles, rng)
     rng.shuffle(rest)
-    late = len(rest) // 2
-    _fit(nlp, "student", [rest[late:], rest[:late] + full], _phrases(0.6, rng), 0.6, 0)
+    late = len(rest) * 2 // 3
+    _fit(nlp, "student", [rest[late:], rest[:late] + full], _phrases(0.4, rng), 0.6, 0)
