@@ -1,55 +1,31 @@
 """A model that ships as low-rank updates and heads, for an encoder from the model hub."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
-import torch
 from thinc.api import Model
 from torch import Tensor
 
-from .bridge import TorchShim
+from .bridge import TorchShim, reading_weights
 from .model import heads_shim
+from .pinned import Unavailable, load_pinned
 from .transformer import encoder_shim
 
 ENCODER_VARIABLE = "SPACY_ABSA_ENCODER"
 _HEADS = "heads."
 
 
-def _base(name: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
-    from transformers import logging
-
-    from .pretrained import fetch
-
-    # It would report the missing pooler and the unused word predictor as faults.
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
-    try:
-        return fetch(os.environ.get(ENCODER_VARIABLE) or name)
-    except ValueError as error:
-        raise ValueError(
-            f"{error} This model needs {name} from the Hugging Face hub. Offline, fetch it "
-            f"elsewhere and set {ENCODER_VARIABLE} to its folder."
-        ) from error
-    finally:
-        logging.set_verbosity(verbosity)
-
-
-def _digest(state: dict[str, Tensor]) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(state):
-        digest.update(state[name].contiguous().numpy().data)
-    return digest.hexdigest()
-
-
 def save_adapter(path: Path, base: str, updates: dict[str, Tensor], heads: TorchShim) -> None:
-    """`updates` has an `up` and a `down` matrix for each linear layer that changes."""
+    """Write to `path` the `heads` and `updates` that were trained on the encoder `base`.
+
+    `updates` has an `up` and a `down` matrix for each linear layer that changes.
+    """
     weights = updates | heads.module.state_dict(prefix=_HEADS)
     halves = {name: weight.detach().half() for name, weight in weights.items()}
-    about = json.dumps({"base": base, "digest": _digest(_base(base)[1]), "heads": heads.cfg})
+    about = json.dumps({"base": base, "heads": heads.cfg})
     safetensors.torch.save_file(halves, path, {"about": about})
 
 
@@ -66,20 +42,27 @@ def _about(path: Path) -> dict[str, Any]:
 
 
 def load_adapter(model: Model, path: Path) -> None:
-    about = _about(path)
-    weights = {name: half.float() for name, half in safetensors.torch.load_file(path).items()}
-    settings, state = _base(about["base"])
-    if _digest(state) != about["digest"]:
+    """Give `model` the adapter at `path`, with its encoder at half precision to save memory."""
+    with reading_weights(path):
+        about, weights = _about(path), safetensors.torch.load_file(path)
+
+    def updated(name: str, weight: Tensor) -> Tensor:
+        layer = name.removesuffix(".weight")
+        if f"{layer}.up" in weights:
+            weight = weight.addmm(weights[f"{layer}.up"].float(), weights[f"{layer}.down"].float())
+        return weight.half()
+
+    base, folder = about["base"], os.environ.get(ENCODER_VARIABLE)
+    try:
+        settings, state = load_pinned(base, Path(folder) if folder else None, updated)
+    except Unavailable as error:
         raise ValueError(
-            f"The encoder that was loaded is not the {about['base']} that this model was trained "
-            f"on. Set {ENCODER_VARIABLE} to a folder with that encoder's original weights."
-        )
-    for layer in (name.removesuffix(".up") for name in weights if name.endswith(".up")):
-        update = weights[f"{layer}.up"] @ weights[f"{layer}.down"]
-        state[f"{layer}.weight"] = torch.add(state[f"{layer}.weight"], update)
+            f"{error} This model needs {base} from the Hugging Face hub. Offline, fetch it "
+            f"elsewhere and set {ENCODER_VARIABLE} to its folder."
+        ) from None
     encoder, heads = encoder_shim(model.layers[0]), heads_shim(model)
     encoder.create(**settings)
-    encoder.module.transformer.load_state_dict(state)
+    encoder.adopt({f"transformer.{name}": weight for name, weight in state.items()})
     heads.create(**about["heads"])
     own = {name.removeprefix(_HEADS): w for name, w in weights.items() if name.startswith(_HEADS)}
     heads.module.load_state_dict(own)

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,11 @@ class TorchShim(Shim):
         self._model = self.build(**settings).to(get_torch_default_device())
         self.derived = self.pending = None
 
+    def adopt(self, state: dict[str, Tensor]) -> None:
+        """Take the tensors of `state` as the weights, at their own precision and with no copy."""
+        self.module.load_state_dict(state, assign=True)
+        self.module.to(get_torch_default_device())
+
     def finish_update(self, optimizer: Optimizer) -> None:
         scale = self.lr_scale
         if self.pretrained and _is_spacys_default(optimizer):
@@ -103,12 +109,20 @@ class TorchShim(Shim):
     def to_bytes(self) -> bytes:
         message: dict[str, Any] = {"format": FORMAT}
         if self.module is not None:
+            own = self.module.state_dict()
+            half = not self.compact and all(each.dtype == torch.half for each in own.values())
+            precision = torch.half if half else torch.float32
             state = {
-                name: tensor.to("cpu", torch.float32, copy=True).contiguous()
-                for name, tensor in self.module.state_dict().items()
+                name: each.to("cpu", precision, copy=not half).contiguous()
+                for name, each in own.items()
             }
             weights = safetensors.torch.save(_compacted(state) if self.compact else state)
-            message |= {"settings": self.cfg, "trained": self.trained, "weights": weights}
+            message |= {
+                "settings": self.cfg,
+                "trained": self.trained,
+                "weights": weights,
+                "half": half,
+            }
         return srsly.msgpack_dumps(message)
 
     def from_bytes(self, data: bytes) -> "TorchShim":
@@ -116,8 +130,9 @@ class TorchShim(Shim):
         if message["format"] > FORMAT:
             raise ValueError("This model was saved by a newer spacy_absa. Upgrade the package.")
         if "weights" in message:
+            state = _expanded(safetensors.torch.load(message.pop("weights")))
             self.create(**upgrade_settings(message["settings"]))
-            self.module.load_state_dict(_expanded(safetensors.torch.load(message["weights"])))
+            (self.adopt if message.get("half") else self.module.load_state_dict)(state)
             self.trained = message["trained"]
         return self
 
@@ -142,6 +157,15 @@ def _expanded(state: dict[str, Tensor]) -> dict[str, Tensor]:
     for name in [name for name in state if name + _SCALES in state]:
         state[name] = state[name].float().mul_(state.pop(name + _SCALES))
     return state
+
+
+@contextmanager
+def reading_weights(path: Path) -> Iterator[None]:
+    """Turn any failure to read `path`, a file of the package, into one line."""
+    try:
+        yield
+    except (OSError, ValueError, KeyError, safetensors.SafetensorError):
+        raise ValueError(f"{path} is missing or damaged. Install spacy-absa again.") from None
 
 
 def padded(rows: Sequence[Any], device: torch.device, fill: int = 0) -> Tensor:

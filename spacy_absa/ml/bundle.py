@@ -14,7 +14,7 @@ from ..nn.plain import Plain
 from ..nn.sentrl import SentRL
 from ..nn.spm import SPM
 from .adapter import load_adapter
-from .bridge import TorchShim
+from .bridge import TorchShim, reading_weights
 from .model import build_model, heads_shim
 from .transformer import build_transformer, encoder_shim
 
@@ -45,12 +45,14 @@ def build_bundled(int8: bool, lr_scale: float, name: str | None = None) -> Model
     model = build_model(encoder, SPM, lr_scale)
     heads_shim(model).build = _build_heads
     if name is None or name in (DEFAULT, SENTRL):
-        model.from_disk(WEIGHTS)
+        with reading_weights(WEIGHTS):
+            model.from_disk(WEIGHTS)
     else:
         _on_first_use(model, partial(load_adapter, model, weights_of(name)))
     if name == SENTRL:
         with_classifier(model, name)
-        state = safetensors.torch.load_file(weights_of(name))
+        with reading_weights(weights_of(name)):
+            state = safetensors.torch.load_file(weights_of(name))
         heads_shim(model).module.load_state_dict(state, strict=False)
     # On the shim, since thinc saves a model's attrs with its weights.
     heads_shim(model).follows_language = name is None

@@ -1,4 +1,9 @@
-"""BERT's layers as an ONNX graph with int8 matrix products, written from the torch weights."""
+"""BERT's layers as an ONNX graph with int8 matrix products, written from the torch weights.
+
+No word piece's scale depends on another's, so a passage's states do not depend on its batch. A few
+of BERT's channels are far larger than the rest and would leave them few int8 steps. Rotating states
+and weights alike spreads those channels out, keeps the product and needs no calibration data.
+"""
 
 import math
 from typing import Any
@@ -7,6 +12,7 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from torch import nn
 
 from ..nn.bert import Bert, Layer, SelfAttention
 
@@ -21,6 +27,8 @@ LARGEST_STATE = 127
 LARGEST_WEIGHT = 63
 ZERO_POINT = np.uint8(128)
 ROTATION_SIZE = 32
+# Normalised states are clipped no nearer than this many standard deviations.
+LEAST_REACH = 4.0
 LAST_AXIS = np.array([-1], np.int64)
 
 Value = str | np.ndarray | np.generic
@@ -29,9 +37,11 @@ Value = str | np.ndarray | np.generic
 def build_graph(bert: Bert) -> bytes:
     """Serialise `bert` from its summed embeddings to its last hidden states."""
     graph = _Graph()
-    states = _layer_norm(graph, INPUT, bert.embeddings.LayerNorm)
+    sums, norm = INPUT, bert.embeddings.LayerNorm
     for layer in bert.encoder.layer:
-        states = _layer(graph, states, layer)
+        sums, norm = _layer(graph, sums, norm, layer), layer.output.LayerNorm
+    gains, offsets = to_array(norm.weight), to_array(norm.bias)
+    states = graph.add("LayerNormalization", sums, gains, offsets, epsilon=norm.eps)
     return graph.serialise(states, bert.config.hidden_size)
 
 
@@ -78,25 +88,52 @@ class _Graph:
         return name
 
 
-def _layer(graph: _Graph, states: str, layer: Layer) -> str:
-    """One transformer layer, from and to (pieces, width)."""
-    attention, mixing = layer.attention.self, layer.attention.output
-    (update,) = _products(graph, _attention(graph, states, attention), mixing.dense)
-    # Attention's weights sum to 1, so the values' bias passes through it and joins this one.
-    bias = to_array(mixing.dense.weight) @ to_array(attention.value.bias)
-    update = graph.add("Add", update, bias + to_array(mixing.dense.bias))
-    states = _layer_norm(graph, graph.add("Add", update, states), mixing.LayerNorm)
-    hidden = graph.add("Gelu", _linear(graph, states, layer.intermediate.dense))
-    update = _linear(graph, hidden, layer.output.dense)
-    return _layer_norm(graph, graph.add("Add", update, states), layer.output.LayerNorm)
+class _Normalised:
+    """A layer norm's output, in int8 and before its gains and offsets, which its readers apply.
+
+    Its rows all have the same length, so one fixed scale serves, and none has to be looked for.
+    """
+
+    def __init__(self, graph: _Graph, sums: str, norm: nn.LayerNorm) -> None:
+        self.graph, self.gains, self.offsets = graph, to_array(norm.weight), to_array(norm.bias)
+        self.rows = graph.add("LayerNormalization", sums, np.ones_like(self.gains), epsilon=norm.eps)
+        width = len(self.gains)
+        # The rotation multiplies by the root of its size. One channel may hold a row's whole length.
+        reach = max(LEAST_REACH * math.sqrt(len(_rotation(width))), math.sqrt(width))
+        self.scale = np.float32(reach / LARGEST_STATE)
+        rotated = _rotated(graph, self.rows, width)
+        self.steps = graph.add("QuantizeLinear", rotated, self.scale, ZERO_POINT)
+
+    def through(self, linear: nn.Linear) -> str:
+        weights = to_array(linear.weight)
+        bias = to_array(linear.bias) + weights @ self.offsets
+        return _product(self.graph, self.steps, self.scale, weights * self.gains, bias)
+
+    def plus(self, states: str, linear: nn.Linear) -> str:
+        """The residual sum with `linear` of other `states`, which get a scale for each row."""
+        graph = self.graph
+        steps, scales = _quantise_rows(graph, _rotated(graph, states, linear.in_features))
+        update = _product(graph, steps, scales, to_array(linear.weight))
+        # The product would multiply its own bias by the rows' scales.
+        update = graph.add("Add", update, to_array(linear.bias) + self.offsets)
+        return graph.add("Add", update, graph.add("Mul", self.rows, self.gains))
 
 
-def _attention(graph: _Graph, states: str, attention: SelfAttention) -> str:
+def _layer(graph: _Graph, sums: str, norm: nn.LayerNorm, layer: Layer) -> str:
+    """From the `sums` that go into the last layer's `norm`, to those that go into this layer's."""
+    states, output = _Normalised(graph, sums, norm), layer.attention.output
+    sums = states.plus(_attention(graph, states, layer.attention.self), output.dense)
+    states = _Normalised(graph, sums, output.LayerNorm)
+    hidden = graph.add("Gelu", states.through(layer.intermediate.dense))
+    return states.plus(hidden, layer.output.dense)
+
+
+def _attention(graph: _Graph, states: _Normalised, attention: SelfAttention) -> str:
     """Only here do pieces meet, so only here are the passages told apart."""
-    # The keys' bias would move all of a query's scores alike, which the softmax undoes.
-    query, key, value = _products(graph, states, attention.query, attention.key, attention.value)
-    query = graph.add("Add", query, to_array(attention.query.bias))
-    splits = [graph.add_several("Split", len(SHAPES), x, RUN_SIZES) for x in (query, key, value)]
+    splits = [
+        graph.add_several("Split", len(SHAPES), states.through(linear), RUN_SIZES)
+        for linear in (attention.query, attention.key, attention.value)
+    ]
     contexts = [
         graph.add(
             "MultiHeadAttention",
@@ -110,31 +147,14 @@ def _attention(graph: _Graph, states: str, attention: SelfAttention) -> str:
     return graph.add("Concat", *rows, axis=0)
 
 
-def _layer_norm(graph: _Graph, states: str, norm: torch.nn.LayerNorm) -> str:
-    return graph.add(
-        "LayerNormalization", states, to_array(norm.weight), to_array(norm.bias), epsilon=norm.eps
-    )
+def _rotation(width: int) -> np.ndarray:
+    return hadamard(math.gcd(width, ROTATION_SIZE))
 
 
-def _linear(graph: _Graph, states: str, linear: torch.nn.Linear) -> str:
-    # MatMulIntegerToFloat takes a bias, but would multiply it by the rows' scales.
-    return graph.add("Add", *_products(graph, states, linear), to_array(linear.bias))
-
-
-def _products(graph: _Graph, states: str, *linears: torch.nn.Linear) -> list[str]:
-    """Multiply the same states by each linear layer's weights, in int8.
-
-    Every word piece has its own scale, so it cannot affect another passage. A few of BERT's
-    channels are far larger than the rest and would leave them few int8 steps. Rotating states and
-    weights alike spreads those channels out, keeps the product and needs no calibration data.
-    """
-    width = linears[0].in_features
-    size = math.gcd(width, ROTATION_SIZE)
-    rotation = hadamard(size)
-    blocks = graph.add("MatMul", graph.reshape(states, -1, size), rotation)
-    rows, scales = _quantise_rows(graph, graph.reshape(blocks, -1, width))
-    rotated = (to_array(each.weight).reshape(-1, size) @ (rotation / size) for each in linears)
-    return [_product(graph, rows, scales, weights.reshape(-1, width)) for weights in rotated]
+def _rotated(graph: _Graph, states: str, width: int) -> str:
+    rotation = _rotation(width)
+    blocks = graph.add("MatMul", graph.reshape(states, -1, len(rotation)), rotation)
+    return graph.reshape(blocks, -1, width)
 
 
 def hadamard(size: int) -> np.ndarray:
@@ -154,9 +174,11 @@ def _quantise_rows(graph: _Graph, states: str) -> tuple[str, str]:
     return graph.add("QuantizeLinear", states, flat_scales, graph.zero_points, axis=0), scales
 
 
-def _product(graph: _Graph, rows: str, row_scales: str, weights: np.ndarray) -> str:
-    """Multiply quantised rows by (out, in) weights, quantised with a scale for each output."""
+def _product(graph: _Graph, steps: str, scale: Value, weights: np.ndarray, *bias: Value) -> str:
+    """Multiply rotated int8 rows by (out, in) weights, quantised with a scale for each output."""
+    size = len(rotation := _rotation(weights.shape[1]))
+    weights = (weights.reshape(-1, size) @ (rotation / size)).reshape(weights.shape)
     scales = np.maximum(np.abs(weights).max(axis=1) / LARGEST_WEIGHT, np.finfo(np.float32).tiny)
-    steps = np.rint(weights / scales[:, None]).astype(np.int8)
-    inputs = (rows, steps.T, row_scales, scales, ZERO_POINT, np.int8(0))
+    columns = np.rint(weights / scales[:, None]).astype(np.int8).T
+    inputs = (steps, columns, scale, scales, ZERO_POINT, np.int8(0), *bias)
     return graph.add("MatMulIntegerToFloat", *inputs, domain=RUNTIME_DOMAIN)

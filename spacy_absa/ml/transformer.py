@@ -69,6 +69,8 @@ class PieceEncoder(nn.Module):
         return pair
 
     def forward(self, pieces: list[list[int]], segments: list[list[int]] | None = None) -> Tensor:
+        if next(self.parameters()).dtype == torch.half:
+            self.float()  # Half precision serves only to store the weights.
         device = device_of(self)
         ids = padded(pieces, device, self.transformer.config.pad_token_id or 0)
         mask = padded([[1] * len(row) for row in pieces], device)
@@ -190,7 +192,8 @@ def forward(
         encoded = Encoded(states, _members(group, windows, device))
         encoded.pairs = partial(encode_pairs, group)
         if request.embeddings:
-            encoded.embeddings = encoder.transformer.get_input_embeddings()(padded(pieces, device))
+            table = encoder.transformer.get_input_embeddings()
+            encoded.embeddings = table(padded(pieces, device)).float()
         return encoded
 
     return encode_in_passages() if request.passage else map(encode, request.groups), ignore_gradient
