@@ -1,37 +1,58 @@
-"""The speed of the bundled model beside the usual approach and SetFitABSA. Prints tables.
+"""The speed of this checkout beside another's, in one run. Prints a table. Use an idle machine."""
 
-Each system runs in a fresh process, one after another. Use an idle machine.
-"""
-
-import json
-import os
 import random
-import subprocess
 import sys
-import time
-from itertools import cycle, islice
 from pathlib import Path
-from statistics import mean
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from scripts.corpora import PUBLIC
-from scripts.fetch import fetch
 from scripts.tables import print_table
 from spacy_absa.analysis.source import open_source
-from spacy_absa.training.corpus.read import read_corpus
 
-from .speed_systems import Job
+from .checkouts import HERE, run_in
+from .memory import measure
 
-BASELINE = "google-bert/bert-base-uncased"
-SETFIT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-SETFIT_SENTENCES = 100
 LARGE_CORPUS = 100_000_000
+
+_PIPE = """
+import numpy, torch
+from spacy_absa.ml.onnx_encoder import OnnxEncoder
+
+calls, encode = [], OnnxEncoder._encode
+
+def timed(*arguments):
+    start, cpu = time.perf_counter(), time.thread_time()
+    states = encode(*arguments)
+    calls.append((start, time.perf_counter(), time.thread_time() - cpu))
+    return states
+
+OnnxEncoder._encode = timed
+nlp = spacy.blank("en")
+nlp.add_pipe("aspect_sentiment")
+nlp("Great food.")
+calls.clear()
+started, cpu = time.perf_counter(), time.process_time()
+for doc in nlp.pipe(given):
+    pass
+seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
+encoding = last = 0
+for start, end, _ in sorted(calls):
+    encoding, last = encoding + max(end - max(start, last), 0), max(last, end)
+features = numpy._core._multiarray_umath.__cpu_features__
+result = {
+    "rate": len(given) / seconds,
+    "outside": 1 - encoding / seconds,
+    "cpu_outside": 1 - sum(call[2] for call in calls) / cpu,
+    "threads": torch.get_num_threads(),
+    "instructions": [name for name in ("AVX2", "AVX512VNNI", "ASIMDDP") if features.get(name)],
+}
+"""
 
 
 def read_reviews(path: Path, text_column: str | None) -> list[str]:
+    """The texts of the file at `path`, in a fixed random order."""
     with open_source(path, text_column) as source:
         texts = [review.text for review in source.reviews() if review.text.strip()]
     if not texts:
@@ -40,141 +61,44 @@ def read_reviews(path: Path, text_column: str | None) -> list[str]:
     return texts
 
 
-def typical_reviews(texts: list[str], count: int) -> list[str]:
-    """Those nearest to the median length."""
-    middle = sorted(map(len, texts))[len(texts) // 2]
-    return sorted(texts, key=lambda text: abs(len(text) - middle))[:count]
-
-
-def one_text(texts: list[str], characters: int) -> str:
-    joined = "\n\n".join(texts) + "\n\n"
-    return (joined * (characters // len(joined) + 1))[:characters]
-
-
-def setfit_settings(folder: Path, spacy_model: str) -> Job:
-    """Its heads learn which nouns go on to the second encoder. Tuning would not change speed."""
-    texts = {text.text: text for text in read_corpus(fetch(PUBLIC["rest14"][0])).texts}
-    rows = [
-        {
-            "text": text.text,
-            "span": (words := text.text[label.start : label.end]),
-            "label": label.polarity,
-            "ordinal": text.text.count(words, 0, label.start),
-        }
-        for text in random.Random(0).sample(list(texts.values()), SETFIT_SENTENCES)
-        for label in text.labels
-    ]
-    return {
-        "folder": str(folder / "setfit"),
-        "encoder": SETFIT_ENCODER,
-        "spacy_model": spacy_model,
-        "steps": 1,
-        "seed": 0,
-        "train": rows,
-    }
-
-
-def launch(name: str, job: Job, folder: Path, python: Path | None = None) -> Job:
-    print(f"Running {name}.", file=sys.stderr)
-    job_file, result_file = folder / "job.json", folder / "result.json"
-    job_file.write_text(json.dumps(job | {"launched": time.time()}))
-    script = Path(__file__).with_name("speed_systems.py")
-    # SetFit's spaCy would import our plugin if it found it on the path.
-    env = os.environ | ({"PYTHONPATH": ""} if python else {})
-    command = [python or Path(sys.executable), script, name, job_file, result_file]
-    # Standard output is for the tables alone.
-    subprocess.run(list(map(str, command)), check=True, stdout=2, env=env)
-    return json.loads(result_file.read_text())
-
-
-def print_systems(results: dict[str, Job], limit: float, reviews: int) -> None:
-    baseline = results["baseline"]["runs"]["sample"]["seconds"]
-
-    def rates(seconds: float) -> list[str]:
-        return [f"{reviews / seconds:,.1f}", f"{baseline / seconds:.1f}"]
-
-    rows = [
-        [
-            name,
-            *rates((run := result["runs"]["sample"])["seconds"]),
-            f"{1000 * result['latency']:,.0f}",
-            f"{result['start_up']:.1f}",
-            f"{run['megabytes']:,.0f}",
-            f"{run['aspects']:,}",
-        ]
-        for name, result in results.items()
-    ]
-    heads = ["system", "reviews a second", "times the baseline", "one review, ms", "start-up, s"]
-    print_table(
-        [*heads, "peak memory, MB", "aspects"], [*rows, ["limit", *rates(limit), "", "", "", ""]]
-    )
-
-
-def scaling_cells(run: dict[str, Any]) -> list[str]:
-    return [
-        f"{run['seconds']:,.2f}",
-        f"{run['pieces'] / run['seconds']:,.0f}",
-        f"{run['encoder_seconds'] / run['seconds']:.0%}",
-    ]
-
-
-def print_scaling(ours: Job, counts: list[int], lengths: list[int]) -> None:
-    heads = ["seconds", "word pieces a second", "in the encoder"]
-    rows = []
-    for count in counts:
-        run = ours["runs"][f"{count} reviews"]
-        rate = count / run["seconds"]
-        core_hours = LARGE_CORPUS / rate * ours["threads"] / 3600
-        more = [f"{rate:,.1f}", f"{run['megabytes']:,.0f}", f"{core_hours:,.0f}"]
-        rows.append([f"{count:,}", *scaling_cells(run), *more])
-    more = ["reviews a second", "peak memory, MB", f"core-hours for {LARGE_CORPUS:,}"]
-    print_table(["reviews", *heads, *more], rows)
-    print_table(
-        ["characters in one text", *heads],
-        ([f"{size:,}", *scaling_cells(ours["runs"][f"{size} characters"])] for size in lengths),
-    )
+def _to_report(checkout: Path, reviews: Path, text_column: str | None) -> dict[str, float]:
+    with TemporaryDirectory() as folder:
+        flags = ["-o", f"{folder}/results.jsonl", "--report", f"{folder}/report.html"]
+        flags += ["--text-column", text_column] if text_column else []
+        megabytes, seconds = measure([reviews.absolute(), *flags], checkout)
+    return {"gigabytes": megabytes / 1000, "seconds": seconds}
 
 
 def main(
     reviews: Annotated[Path, typer.Argument(help="A file of reviews.")],
+    beside: Annotated[Path | None, typer.Option(help="A checkout to compare with.")] = None,
     text_column: str | None = None,
-    setfit_python: Annotated[
-        Path | None, typer.Option(help="The Python of SetFit's environment. Without it, no SetFit.")
-    ] = None,
-    spacy_model: Annotated[str, typer.Option(help="Gives SetFit its nouns.")] = "en_core_web_lg",
-    sample: Annotated[int, typer.Option(min=1, help="Reviews that every system gets.")] = 60,
-    singles: Annotated[int, typer.Option(min=1, help="Typical reviews, timed one by one.")] = 15,
-    most: Annotated[int, typer.Option(min=10, help="Reviews in our largest run.")] = 10_000,
-    longest: Annotated[int, typer.Option(min=100, help="Characters in one text.")] = 100_000,
+    sample: Annotated[int, typer.Option(min=1, help="Reviews for the pipe.")] = 1000,
+    report: Annotated[bool, typer.Option(help="Also take the whole file to a report.")] = True,
 ) -> None:
     texts = read_reviews(reviews, text_column)
-    counts, lengths = [most // 10, most], [longest // 8, longest // 4, longest // 2, longest]
-    shared = {"sample": texts[:sample]}
-    own = {f"{count} reviews": list(islice(cycle(texts), count)) for count in counts}
-    own |= {f"{size} characters": [one_text(texts, size)] for size in lengths}
-    job: Job = {"runs": shared, "typical": typical_reviews(texts, singles), "baseline": BASELINE}
-
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        job["found"] = launch("prepare", job, folder)
-        ours = launch("ours", job | {"runs": shared | own}, folder)
-        results = {"spacy_absa": ours, "baseline": launch("baseline", job, folder)}
-        if setfit_python:
-            job["setfit"] = setfit_settings(folder, spacy_model)
-            launch("train-setfit", job, folder, setfit_python)
-            results["SetFitABSA"] = launch("setfit", job, folder, setfit_python)
-
-    # Only now: a child's peak memory starts from its parent's.
-    from .speed_limit import limit_seconds
-
-    limit = limit_seconds(ours["runs"]["sample"]["pieces"])
-    print(
-        f"Threads: {ours['threads']}. The file's {len(texts):,} reviews average "
-        f"{mean(map(len, texts)):.0f} characters, and the sample's {len(shared['sample'])} average "
-        f"{mean(map(len, shared['sample'])):.0f}. A typical review has {len(job['typical'][0])}.\n"
+    checkouts = {str(beside): beside, "this checkout": HERE} if beside else {"this checkout": HERE}
+    runs = [run_in(checkout, _PIPE, texts[:sample]) for checkout in checkouts.values()]
+    for run, checkout in zip(runs, checkouts.values(), strict=True):
+        run["core_hours"] = LARGE_CORPUS / run["rate"] * run["threads"] / 3600
+        run |= _to_report(checkout, reviews, text_column) if report else {}
+    measures = {
+        "rate": (f"reviews a second through the pipe, of {len(texts[:sample]):,}", ",.1f"),
+        "outside": ("share of that time in which no thread runs the encoder", ".0%"),
+        "cpu_outside": ("share of its CPU time outside the encoder", ".0%"),
+        "core_hours": (f"core-hours for {LARGE_CORPUS:,} reviews", ",.0f"),
+        "seconds": (f"seconds for {len(texts):,} reviews from a file to a report", ",.1f"),
+        "gigabytes": ("peak memory for that run, GB", ".2f"),
+    }
+    print(f"\n{runs[0]['threads']} threads, with {', '.join(runs[0]['instructions'])}.\n")
+    print_table(
+        ["measure", *checkouts, "ratio"],
+        (
+            [name, *(f"{run[key]:{form}}" for run in runs), f"{runs[-1][key] / runs[0][key]:.2f}"]
+            for key, (name, form) in measures.items()
+            if key in runs[0]
+        ),
     )
-    print_systems(results, limit, len(shared["sample"]))
-    print_scaling(ours, counts, lengths)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times one system in a process of its own, for speed.py.
+"""Times one system in a process of its own, for speed_peers.py.
 
 Usage: python speed_systems.py SYSTEM JOB.json RESULT.json
 
@@ -26,20 +26,18 @@ def load_ours(job: Job) -> Predict:
     from spacy_absa.pipeline.loading import load_pipeline
 
     nlp, encode = load_pipeline(), OnnxEncoder.__call__
-    counts: dict[str, float] = {}
+    pieces: list[int] = []
 
-    def timed(encoder: OnnxEncoder, sentences: Any) -> Any:
-        started = time.perf_counter()
-        states = encode(encoder, sentences)
-        counts["encoder_seconds"] += time.perf_counter() - started
-        counts["pieces"] += sum(map(len, sentences))
-        return states
+    def counted(encoder: OnnxEncoder, passages: Any) -> Any:
+        pieces.append(sum(map(len, passages)))
+        return encode(encoder, passages)
 
     def predict(texts: list[str]) -> dict[str, float]:
-        counts.update(encoder_seconds=0, pieces=0)
-        return {"aspects": sum(len(doc.spans["aspects"]) for doc in nlp.pipe(texts)), **counts}
+        pieces.clear()
+        aspects = sum(len(doc.spans["aspects"]) for doc in nlp.pipe(texts))
+        return {"aspects": aspects, "pieces": sum(pieces)}
 
-    OnnxEncoder.__call__ = timed  # type: ignore[assignment, method-assign]
+    OnnxEncoder.__call__ = counted  # type: ignore[assignment, method-assign]
     return predict
 
 

@@ -6,34 +6,16 @@ from pathlib import Path
 from statistics import mean
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
-from scripts.bundle.meanings import embed
 from scripts.bundle.scoring_sets import categorised
 from scripts.tables import percent, print_table
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 from spacy_absa.pipeline.scorer import prf
 from spacy_absa.text.topics import Topics
 
-from .release import run_in
-
 SETS = tomllib.loads(Path(__file__).with_name("topic_sets.toml").read_text())
-SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 Pairs = list[set[tuple[str, str]]]
-
-_FIRST_RELEASE = """
-from spacy_absa.loading import load_pipeline
-from spacy_absa.ml.phrases import phrase_vectors
-from spacy_absa.report.topics import Topic, TopicMatcher
-nlp, result = load_pipeline(), []
-for texts, topics in given:
-    matcher = TopicMatcher([Topic(k, [k, *v]) for k, v in topics.items()], phrase_vectors)
-    found = [[(s.text, s.label_) for s in doc.spans["aspects"]] for doc in nlp.pipe(texts)]
-    words = sorted({word for own in found for word, _ in own})
-    topic = dict(zip(words, matcher.match(words)))
-    result.append([[(topic[word], polarity) for word, polarity in own] for own in found])
-"""
 
 
 def labelled(name: str, dev: bool) -> tuple[list[str], Pairs]:
@@ -51,24 +33,7 @@ def micro_f1(gold: Pairs, found: list[Any]) -> float:
     return prf(right, sum(map(len, placed)), sum(map(len, gold)))["f"]
 
 
-def with_stock_models(texts: list[str], topics: Topics, found: list[Any]) -> list[Any]:
-    """Where no aspect was found: an SST-2 classifier's verdict, on MiniLM's nearest topic."""
-    from transformers import pipeline
-
-    rest = [text for text, own in zip(texts, found, strict=True) if not own]
-    centres = np.array([embed([name, *examples]).mean(0) for name, examples in topics.items()])
-    nearest = (embed(rest) @ centres.T / np.linalg.norm(centres, axis=1)).argmax(1)
-    verdicts = pipeline("text-classification", SST2)(rest)
-    stock = (
-        [(list(topics)[i], v["label"].lower())] for i, v in zip(nearest, verdicts, strict=True)
-    )
-    return [own or next(stock) for own in found]
-
-
-def main(
-    dev: Annotated[bool, typer.Option(help="Score the dev splits.")] = False,
-    first_release: Annotated[Path | None, typer.Option(help="A checkout of b78a4c2.")] = None,
-) -> None:
+def main(dev: Annotated[bool, typer.Option(help="Score the dev splits.")] = False) -> None:
     sets = [labelled(name, dev) for name in SETS]
     lists = [{name: topic["examples"] for name, topic in own.items()} for own in SETS.values()]
     jobs = [(texts, topics) for (texts, _), topics in zip(sets, lists, strict=True)]
@@ -82,11 +47,6 @@ def main(
         "names and examples": [ours(*job) for job in jobs],
         "names alone": [ours(texts, {name: [] for name in topics}) for texts, topics in jobs],
     }
-    if first_release:
-        old = systems["first release"] = run_in(first_release, _FIRST_RELEASE, jobs)
-        systems["first release and stock models"] = [
-            with_stock_models(*job, found) for job, found in zip(jobs, old, strict=True)
-        ]
     rows = []
     for system, results in systems.items():
         scores = [micro_f1(gold, found) for (_, gold), found in zip(sets, results, strict=True)]

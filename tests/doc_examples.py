@@ -68,6 +68,12 @@ def check_command(words, page):
             setup.read_string(read("setup.cfg"))
             extras = found[1].split(",") if found[1] else []
             assert set(extras) <= set(setup["options.extras_require"]), target
+        case ["pip", "install", "torch", "--index-url", index]:
+            assert index == "https://download.pytorch.org/whl/cpu"
+        case ["pip", "install", "fastapi", "uvicorn"]:
+            assert all(f"    {name}>=" in read("setup.cfg") for name in words[2:])
+        case ["python", example] if example.startswith("examples/"):
+            assert example in read(f"tests/test_{Path(example).name}")
         case ["make", target]:
             assert f"\n{target}:" in read("Makefile")
         case ["source", ".venv/bin/activate"]:

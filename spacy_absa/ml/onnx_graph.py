@@ -96,9 +96,11 @@ class _Normalised:
 
     def __init__(self, graph: _Graph, sums: str, norm: nn.LayerNorm) -> None:
         self.graph, self.gains, self.offsets = graph, to_array(norm.weight), to_array(norm.bias)
-        self.rows = graph.add("LayerNormalization", sums, np.ones_like(self.gains), epsilon=norm.eps)
+        self.rows = graph.add(
+            "LayerNormalization", sums, np.ones_like(self.gains), epsilon=norm.eps
+        )
         width = len(self.gains)
-        # The rotation multiplies by the root of its size. One channel may hold a row's whole length.
+        # The rotation multiplies by the root of its size. One channel may hold a whole row.
         reach = max(LEAST_REACH * math.sqrt(len(_rotation(width))), math.sqrt(width))
         self.scale = np.float32(reach / LARGEST_STATE)
         rotated = _rotated(graph, self.rows, width)

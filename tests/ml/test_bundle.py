@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 from spacy_absa import render
-from spacy_absa.ml import adapter
+from spacy_absa.ml import adapter, bundle
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
 REVIEW = "The pizza was delicious, but the waiter was rude. Not worth the money."
@@ -108,14 +108,23 @@ def test_others_keep_the_default(offline, name, lang):
 
 
 def test_offline_the_error_says_what_to_fetch(offline):
-    with pytest.raises(ValueError, match="FacebookAI/roberta-base.*SPACY_ABSA_ENCODER"):
+    with pytest.raises(ValueError, match="FacebookAI/roberta-.*SPACY_ABSA_ENCODER"):
         named("accurate")(REVIEW)
 
 
 def test_another_encoder_is_refused(monkeypatch, tiny_bert):
     monkeypatch.setenv(adapter.ENCODER_VARIABLE, tiny_bert)
-    with pytest.raises(ValueError, match="is not the FacebookAI/roberta-base"):
+    with pytest.raises(ValueError, match="is not the config.json of FacebookAI/roberta-"):
         named("accurate")(REVIEW)
+
+
+@pytest.mark.parametrize("name", ["default", "multilingual"])
+def test_a_damaged_file_of_the_package_is_named(name, tmp_path, monkeypatch):
+    original = bundle.weights_of(name)
+    monkeypatch.setattr(bundle, "WEIGHTS", tmp_path / bundle.WEIGHTS.name)
+    bundle.weights_of(name).write_bytes(original.read_bytes()[:100_000])
+    with pytest.raises(ValueError, match=f"^.*{original.name} is missing or damaged.*again.$"):
+        named(name)(REVIEW)
 
 
 def test_an_unknown_name_lists_the_names():
