@@ -11,7 +11,6 @@ from typing import Any, TypedDict, get_args, get_origin, get_type_hints, is_type
 from uuid import uuid4
 from zipfile import ZipFile
 
-from .analysis.extract import extract
 from .analysis.fingerprint import is_multilingual
 from .analysis.jobs import BATCH_REVIEWS
 from .analysis.judge import GivenTopics, Loaded, load_topics
@@ -189,6 +188,8 @@ def _load(shipped: _Shipped | None) -> Loaded:
 def _judge(
     shipped: _Shipped | None, topics: Topics | None, multilingual: bool, batch: pa.Array
 ) -> Iterator[list[Statement]]:
+    from .pipeline.texts import statements_of
+
     texts = [(text or b"").decode("utf-8", "replace") for text in batch.to_pylist()]
     # Before any work, since Spark tries a failed task again, in a new worker.
     for text in texts:
@@ -197,5 +198,4 @@ def _judge(
         texts = ["" if language_of(text) else text for text in texts]
     # Spark's batches hold 10,000 rows, whose Docs need not be in memory together.
     for start in range(0, len(texts), BATCH_REVIEWS):
-        found = extract(_load(shipped).using(topics), texts[start : start + BATCH_REVIEWS])
-        yield from (each["statements"] for each in found)
+        yield from statements_of(_load(shipped).using(topics), texts[start : start + BATCH_REVIEWS])

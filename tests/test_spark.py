@@ -18,7 +18,8 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 from tiny import TEXTS, embedded, labelled_verdicts, overfit, pipeline
 
-from spacy_absa.analysis.extract import extract
+from spacy_absa.analysis.schema import aspects_of
+from spacy_absa.pipeline.texts import statements_of
 from spacy_absa.spark import add_aspects, add_statements
 from spacy_absa.text.cleaning import MAX_CHARACTERS
 
@@ -62,7 +63,8 @@ def to_frame(spark, texts, partitions=4):
 def assert_same_as_one_process(rows, nlp, texts, key="aspects"):
     rows = sorted((row.asDict(recursive=True) for row in rows), key=lambda row: row["id"])
     assert [(row["id"], row["text"]) for row in rows] == list(enumerate(texts))
-    expected = [found[key] for found in extract(nlp, [text or "" for text in texts])]
+    found = statements_of(nlp, [text or "" for text in texts])
+    expected = found if key == "statements" else list(map(aspects_of, found))
     assert any(expected)
     for aspects in expected:
         for aspect in aspects:
@@ -157,7 +159,7 @@ def test_odd_columns_and_broken_utf8(spark, bundled):
         add_aspects(frame, name, output_column="found").select("found").collect()[0]
         for name in ("review.text", "post.body", "NULL")
     ]
-    aspects = extract(bundled, [broken.decode("utf-8", "replace")])[0]["aspects"]
+    aspects = aspects_of(*statements_of(bundled, [broken.decode("utf-8", "replace")]))
     expected = [(aspect["text"], aspect["start"]) for aspect in aspects]
     assert expected
     assert [[(a.text, a.start) for a in row.found] for row in rows] == [expected, expected, []]

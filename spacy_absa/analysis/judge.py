@@ -67,11 +67,15 @@ class Judge:
 
     def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[list[Statement]]:
         """The statements of each of `texts`, which answer questions that ask for `sides`."""
+        from ..pipeline.texts import statements_of
+
         with _IN_USE, _device(self.gpu_id):
             # In a notebook, a model may be trained again between two calls.
             loaded = _load(self.model, model_stamp(self.model), self.gpu_id)
-            found = extract(loaded.using(self.topics, self.threshold), texts, sides)
-        return [each["statements"] for each in found]
+            nlp = loaded.using(self.topics, self.threshold)
+            if any(sides):
+                return [each["statements"] for each in extract(nlp, texts, sides)]
+            return statements_of(nlp, texts, sides)
 
     def signature(self) -> str:
         return signature(self.model, self.threshold, self.topics)

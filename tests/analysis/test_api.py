@@ -10,8 +10,8 @@ import pytest
 from thinc.api import NumpyOps, get_current_ops, set_current_ops
 
 import spacy_absa
-from spacy_absa.analysis import judge
 from spacy_absa.files.formats import open_table
+from spacy_absa.pipeline.texts import statements_of
 
 TEXT = "The food was delicious but the service was terrible."
 BED = "The bed was awful."
@@ -150,13 +150,13 @@ def test_a_run_on_the_cpu_ignores_the_device_that_was_chosen_before(monkeypatch)
         pass
 
     monkeypatch.setattr("thinc.api.require_gpu", lambda gpu_id: set_current_ops(OtherOps()))
-    seen, extract = [], judge.extract
+    seen = []
 
     def noting(*arguments):
         seen.append(isinstance(get_current_ops(), OtherOps))
-        return extract(*arguments)
+        return statements_of(*arguments)
 
-    monkeypatch.setattr(judge, "extract", noting)
+    monkeypatch.setattr("spacy_absa.pipeline.texts.statements_of", noting)
     for gpu_id in (0, -1):
         spacy_absa.analyze([BED], gpu_id=gpu_id)
     assert seen == [True, False] and not isinstance(get_current_ops(), OtherOps)
