@@ -29,7 +29,8 @@ result = [
 def stops_early(parsed: Doc, start: int, end: int) -> bool:
     """Whether the phrase in which these characters end goes on, on its line and with no mark."""
     quote = parsed.char_span(start, end, alignment_mode="expand")
-    if quote is None or quote.end == len(parsed):
+    # One that ends inside a token, such as "good.service", ends at a mark.
+    if quote is None or quote.end == len(parsed) or quote.end_char > end:
         return False
     last, after = quote[-1], parsed[quote.end]
     if not (last.text[-1].isalnum() and after.text[0].isalnum()):

@@ -196,15 +196,15 @@ CONTENTED = re.compile(
 
 # Trimmed from the edges of a clause, and of a found aspect.
 LOOSE_STARTS = _set("and but or")
-LOOSE_ENDS = _set("and but or the my - / (")
+LOOSE_ENDS = _set("and but or the my as when if because while although which - / (")
 LOOSE_ASPECT_EDGES = LOOSE_ENDS | _set("of with for")
 
 # Sentences and phrases
 
 # A phrase goes on after these.
 OPEN_ENDS = _set(
-    """a an the my our your their its of to for with from at by than and but or because very not
-    n't don't didn't doesn't won't wouldn't isn't wasn't can't couldn't is was are were"""
+    """a an the my our your their its whose of to for with from at by than and but or because very
+    not n't don't didn't doesn't won't wouldn't isn't wasn't can't couldn't is was are were"""
 )
 # A clause often ends before one of these, or starts after it.
 LINKS = _set(
