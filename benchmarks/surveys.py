@@ -7,11 +7,23 @@ import typer
 
 import spacy_absa
 from scripts.bundle.reviews import is_scored, rows_of
-from spacy_absa.analysis.answers import is_non_answer
 from spacy_absa.analysis.columns import side_of
+from spacy_absa.text.english import words
+from spacy_absa.text.surveys import is_placeholder
 
 # The set's labels run from 1, the best, to 5.
 SIDES = {"1": "positive", "2": "positive", "4": "negative", "5": "negative"}
+# An answer that opens with one of the first words, and has only these, says that it has none.
+DECLINING = {"no", "none", "nothing", "nil", "not", "cant", "cannot", "dont"}
+FILLER = """a about add all any anything at be better can change comes comments complaints could do
+else far i improve improvement improvements is it know me mind moment much needed needs of really
+say so sure thank thanks that the there think this time to was you"""
+
+
+def is_non_answer(answer: str) -> bool:
+    own = words(answer)
+    declines = set(own) <= DECLINING.union(FILLER.split()) and not DECLINING.isdisjoint(own[:3])
+    return declines or not own or is_placeholder(answer)
 
 
 def side_taken(record: dict[str, Any]) -> str | None:
@@ -44,7 +56,7 @@ def main(
         and is_scored(row["FFT answer"]) != tuning
     ]
     # "Nothing" is often labelled good, but gets no verdict by design.
-    rows = [r for r in labelled if not is_non_answer(r["FFT answer"], side_of(r["FFT question"]))]
+    rows = [r for r in labelled if not is_non_answer(r["FFT answer"])]
     counts: dict[str, Counter[str]] = {}
     for question in sorted({row["FFT question"] for row in rows}):
         own = [row for row in rows if row["FFT question"] == question]

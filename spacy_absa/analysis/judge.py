@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from ..files.decoding import read_text
 from ..text.surveys import Side
 from ..text.topics import Topics, check_topics, parse_topics
-from .extract import extract
 from .fingerprint import model_digest, model_stamp, signature
 from .schema import Statement
 
@@ -72,10 +71,7 @@ class Judge:
         with _IN_USE, _device(self.gpu_id):
             # In a notebook, a model may be trained again between two calls.
             loaded = _load(self.model, model_stamp(self.model), self.gpu_id)
-            nlp = loaded.using(self.topics, self.threshold)
-            if any(sides):
-                return [each["statements"] for each in extract(nlp, texts, sides)]
-            return statements_of(nlp, texts, sides)
+            return statements_of(loaded.using(self.topics, self.threshold), texts, sides)
 
     def signature(self) -> str:
         return signature(self.model, self.threshold, self.topics)

@@ -34,13 +34,6 @@ class Statement(Words, Verdict):
     request: bool
 
 
-class Findings(TypedDict):
-    """What a model says about one text."""
-
-    aspects: list[Aspect]
-    statements: list[Statement]
-
-
 class Record(TypedDict):
     """One review, or one answer of a survey. A saved line has the keys in this order."""
 

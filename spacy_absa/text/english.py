@@ -131,67 +131,12 @@ EITHER_SIDE = re.compile(r"\b(like|liked|good|well|best)\b.*\b(or|and)\b.*\b(not
 
 # Answers to a survey
 
-# Also what survey tools write in place of an answer.
+# What people and survey tools write in place of an answer.
 BLANK_ANSWER = re.compile(
     r"n ?a|nil|none|nothing|null|unanswered|(left )?blank|(respondent )?skipped( this question)?"
     r"|no (comments?|answer|response|feedback|negative|positive)( given| provided)?"
     r"|(did not|didnt|prefer not to|declined to) (answer|say|comment)"
     r"|not (answered|applicable|given|provided|stated|specified)"
-)
-NO = _set("no none non nothing nowt nil na n nope not cant cannot couldnt dont unsure nada idk")
-# With a word of NO, any run of these says that there is nothing to say.
-FILLER = NO | _set(
-    """a about absolutely add all am an answer any anything applicable as at be been better bad can
-    change changed come comes comment comments complain complaint complaints con cons could
-    dislike dislikes do done else especially far fault faults for from further had has have here
-    honest honestly i idea ideas im improve improved improvement improvements in is issue issues
-    it know lot major me mention mind moment more much my need needed needs negative
-    negatives now of on opinion particular particularly positive positives present pro problem
-    problems pros real really report right say see so special specific suggest suggestion
-    suggestions sure thank thanks that the there theres thing things think this to us was
-    we were what whatsoever which would yet you"""
-)
-# "No time" and "I don't like it" are answers, so these words are filler only in a phrase.
-FILLER_PHRASE = re.compile(r"\b((this|the) time|(would|id) like)\b")
-# Asked what was good, "no problems" and "could not be better" are answers.
-FAULTS = _set("bad better complain complaint complaints fault faults issue issues problem problems")
-# These words judge wherever they stand, unlike "long", "cheap" or "quiet".
-PRAISING = _set(
-    """amazing awesome beautiful best brilliant caring comfortable courteous delicious delighted
-    efficient enjoyed excellent exceptional fab fabulous fantastic faultless fine friendly good
-    grateful great happy helpful impressed kind liked love loved lovely marvellous nice
-    outstanding perfect pleasant pleased polite professional prompt recommend satisfactory
-    satisfied spotless super superb thank thanks wonderful"""
-)
-BLAMING = _set(
-    """abysmal appalling avoid awful bad broken dirty disappointed disappointing disgraceful
-    disgusting dreadful fault filthy hate hated horrendous horrible lack pathetic poor rubbish
-    rude shocking terrible unacceptable uncomfortable unfriendly unhappy unhelpful useless waste
-    worse worst"""
-)
-MIDDLING = _set("ok okay alright average fine")
-# With one of these, an answer is a clause that says something, rather than the name of a thing.
-VERBS = _set(
-    """am is are was were isnt arent wasnt werent has had did didnt dealt kept i im me we you they
-    it very"""
-)
-NEGATIONS = _set("no not never nothing cant cannot couldnt")
-# "Friendlier staff" and "be more polite" ask for what is missing.
-REQUEST = re.compile(
-    r"""^(please\ |maybe\ |perhaps\ |just\ |to\ )?
-      (be|get|have|make|add|give|provide|offer|try|listen|reduce|improve|increase|arrive|come)\b
-    | \b(more|less|fewer|better|should|could|needs?|wish|would\ (be|have|like|help)|\w{3,}lier
-      |(quick|fast|soon|short|long|bigg|larg|clean|clear|cheap|low|high|nic|easi|kind)er)\b""",
-    re.VERBOSE,
-)
-
-# Asked what could be better, these answer that all is well.
-CONTENTED = re.compile(
-    r"""\b(well\ done|spot\ on|first\ class|keep\ (it\ )?up
-    |(carry\ on|continue|keep)\ (doing|what|as)
-    |(not|couldnt|cant|cannot|dont)\ (think|know|see|ask|have|of)\b(\ \w+){0,7}\ (better|improved?)
-    |theres?\ (is\ |was\ )?nothing\ (negative|bad|wrong|(that\ )?(i|you|could)\b))""",
-    re.VERBOSE,
 )
 
 # Trimmed from the edges of a clause, and of a found aspect.
