@@ -89,7 +89,6 @@ def measure(page: Page) -> Iterator[tuple[str, list[tuple[float, float]]]]:
             f"{{ const $ = (s) => document.querySelector(s); {code}; document.body.offsetHeight }}"
         )
         seconds = timed(page, lambda: page.evaluate(script))
-        page.evaluate("document.querySelector('#search').blur()")
         page.go_back()
         return seconds
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .series import Measure, Series, Verdicts
+from .series import MOST, Measure, Series, Verdicts
 from .shifts import Shift, find_shifts, find_volume_shift
 from .significance import discoveries
 from .subjects import NEGATIVE, POSITIVE, Subject
@@ -124,7 +124,7 @@ def _repeats(change: Change, other: Change) -> bool:
         topic.kind == "topic"
         and other.series.subject.topic == topic.name
         and _overlap(one, two)
-        and (two.now - two.before) / (one.now - one.before) >= 0.5
+        and (two.now - two.before) / (one.now - one.before) >= MOST
     )
 
 

@@ -41,14 +41,25 @@ def find_weak_points(
     found = []
     for gap in find_higher_shares(complaints, groups, lengths):
         inside, bad, good = groups == gap.group, complaints[gap.series], praise[gap.series]
-        usual_praise = good[~inside].mean()
-        extra_praise = good[inside].mean() - usual_praise
-        if usual_praise <= gap.outside and extra_praise < _SPECIALITY * (gap.inside - gap.outside):
+        mentions, usual_praise = bad | good, good[~inside].mean()
+        growth = (good[inside].mean() - usual_praise) / (gap.inside - gap.outside)
+        if (mentions & ~inside).sum() < MIN_REVIEWS:
+            # If it draws praise too, it is something that only this group offers.
+            if good[inside].sum() <= 1:
+                found.append(gap)
+        elif usual_praise <= gap.outside and growth < _SPECIALITY:
             found.append(gap)
-        elif ((mentions := bad | good) & ~inside).any():
+        else:
             judged = compare_shares(bad[mentions], inside[mentions], lengths[mentions])
             if judged.inside > judged.outside and judged.plain_p <= FALSE_DISCOVERY_RATE:
-                found.append(gap)
+                # For a speciality, the shares of all reviews would overstate it.
+                fair = gap._replace(
+                    inside=judged.inside,
+                    outside=judged.outside,
+                    p=judged.plain_p,
+                    among_mentions=True,
+                )
+                found.append(gap if growth < _SPECIALITY / 2 else fair)
     return found
 
 

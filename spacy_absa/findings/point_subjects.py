@@ -42,15 +42,15 @@ def point_subjects(
     for point in points:
         if kept := [places.pop(id(each)) for each in point.statements if id(each) in places]:
             left[point] = [statements[place] for place in sorted(kept)]
-    subjects, taken = [], Counter[str]()
+    subjects, taken = [], Counter[tuple[str, str]]()
     for point, own in left.items():
         topic = Counter(each.topic for each in own).most_common(1)[0][0]
         topic = topic and one_line(topic, 200)
         unnamed = f"unnamed {point.kind}" + (f" under {topic}" if topic else "")
         name = one_line(points[point] or unnamed) if public else point.name
         # The page's address names a subject.
-        taken[name] += 1
-        name += f" ({taken[name]})" * (taken[name] > 1)
+        taken[key := (point.kind, name)] += 1
+        name += f" ({taken[key]})" * (taken[key] > 1)
         subjects.append(Subject(name, point.kind, own, aspects_of(own), topic))
     rest = [statements[place] for place in places.values() if statements[place].label == NEGATIVE]
     if rest and any(each.kind != "strength" for each in subjects):

@@ -11,8 +11,10 @@ from .subjects import NEGATIVE, POSITIVE, Subject
 from .summary import Summary
 from .timeline import Timeline
 
-# Only so many of the most reviewed problems, and of the topics, are tested or given a cost.
-MAX_TESTED, MAX_COSTED = 100, 40
+# Only so many of the most reviewed problems and topics are tested, and so many of each costed.
+MAX_PROBLEMS, MAX_TESTED, MAX_COSTED = 300, 100, 40
+# A topic's finding is left out where one of its problems accounts for this much of it.
+MOST = 0.75
 # An aspect that this share of a problem's statements name is what the problem is about.
 _MAIN_ASPECT = 0.15
 
@@ -71,7 +73,7 @@ class Verdicts:
     def tested(self) -> list[Series]:
         """The complaints of each problem and topic. With other labels than ours, each label."""
         labels = [NEGATIVE] if NEGATIVE in self.summary.leads else self.summary.leads
-        problems = [each for each in self._problems if each.is_specific][:MAX_TESTED]
+        problems = [each for each in self._problems if each.is_specific][:MAX_PROBLEMS]
         return [Series(subject, label) for subject in problems + self.broad for label in labels]
 
     @cached_property

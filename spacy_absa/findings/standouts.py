@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .by_column import BLANK, OTHERS
 from .group_gaps import Gap, find_higher_shares, find_rating_gaps, find_weak_points
-from .series import Measure, Series, Verdicts
+from .series import MOST, Measure, Series, Verdicts
 from .subjects import NEGATIVE, POSITIVE
 
 
@@ -60,8 +60,8 @@ def _repeats(standout: Standout, other: Standout) -> bool:
     """Whether `standout` is a topic's, and one of its problems accounts for most of it."""
     topic, one, two = standout.series.subject, standout.gap, other.gap
     return (
-        one.group == two.group
+        (one.group, one.among_mentions) == (two.group, two.among_mentions)
         and (topic.kind, standout.side) == ("topic", NEGATIVE)
         and other.series.subject.topic == topic.name
-        and two.inside - two.outside >= (one.inside - one.outside) / 2
+        and two.inside - two.outside >= MOST * (one.inside - one.outside)
     )

@@ -48,6 +48,13 @@ def test_a_pizza_chain_with_worse_pizza_does():
         ("Cafe", "Pizza", "positive"),
         ("Chain", "soggy pizza", "negative"),
     ]
+    worse = [s.gap for s in overview_of(results, by="shop").evidence.standouts if s.gap.group == 1]
+    assert (0.6, 0.2) in [(gap.inside, gap.outside) for gap in worse if gap.among_mentions]
+
+
+def test_a_dish_that_only_one_shop_sells_is_not_compared():
+    bad, good = said("A soggy [pizza]", "-", "Pizza"), said("Fine [pizza]", "+", "Pizza")
+    assert judged(reviews("Chain", 100, (bad, 15), (good, 4)) + reviews("Cafe", 500)) == []
 
 
 def test_stars_are_compared():

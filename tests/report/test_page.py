@@ -72,13 +72,12 @@ def top_of(page, selector):
 def test_the_first_screen_says_what_to_fix_and_what_is_new(page):
     assert texts(page, "#totals, #headline") == [
         "480 reviews · 1 Jan 2025 to 20 Dec 2025 · rated 4.4 of 5",
-        "44% of reviews have a complaint. Rude staff is the commonest problem and costs most: "
-        "0.50 stars off the average.",
+        "44% of reviews have a complaint. Rude staff is the commonest problem and the "
+        "costliest, at 0.50 stars overall.",
     ]
     assert texts(page, "#fix li") == [
-        "Rude staff 120 25% of reviews −2.0 stars each −0.50 on the average The Staff were rude.",
-        "Wi-Fi was slow ▲ new 60 13% of reviews −1.0 stars each −0.13 on the average "
-        "The Wi-Fi was slow",
+        "Rude staff 120 25% of reviews −2.0 stars each −0.50 overall The Staff were rude.",
+        "Wi-Fi was slow ▲ new 60 13% of reviews −1.0 stars each −0.13 overall The Wi-Fi was slow",
         "Other complaints 24 5% of reviews no clear cost",
     ]
     assert texts(page, "#news li")[:2] == [
@@ -103,7 +102,7 @@ def test_order_and_bars_follow_the_same_number(browser, tmp_path):
         return texts(page, "#fix .name"), round(widths[1] / widths[0], 2)
 
     with opened(browser, make_report(tmp_path, reviews)) as page:
-        assert "Crashes on launch costs most: 0.80 stars" in page.inner_text("#headline")
+        assert "launch is the costliest problem, at 0.80 stars" in page.inner_text("#headline")
         assert bars() == (["Too crowded", "Crashes on launch"], 0.5)
         page.click("text=By cost")
         assert bars() == (["Crashes on launch", "Too crowded"], 0.5)

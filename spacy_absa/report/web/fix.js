@@ -59,7 +59,7 @@ export function costCell(row, byAverage = false) {
   const title = `95% interval: ${signed(cost.low, 2)} to ${signed(cost.high, 2)} ${STARS} each`;
   if (!cost.clear) return make("small", { title }, "no clear cost");
   const each = [signed(cost.difference), `${STARS} each`];
-  const overall = [`−${fine(cost.onAverage)}`, "on the average"];
+  const overall = [`−${fine(cost.onAverage)}`, "overall"];
   const [[value, unit], other] = byAverage ? [overall, each] : [each, overall];
   const fields = { reviews: row, verdict: leads[0], rated: true };
   return make(
@@ -133,10 +133,10 @@ function headline({ kind, items, verdict }) {
   }
   const named = ({ row }) => make("b", rowLink({ reviews: row, verdict }));
   const [commonest] = items, dearest = hasSides && costliest(items);
-  const loss = dearest && `: ${fine(lossOf(dearest.row))} ${STARS} off the average.`;
+  const loss = dearest && `, at ${fine(lossOf(dearest.row))} ${STARS} overall.`;
   const most = dearest === commonest
-    ? ` and costs most${loss}`
-    : [". ", dearest ? [named(dearest), ` costs most${loss}`] : ""];
+    ? ` and the costliest${loss}`
+    : [". ", dearest ? [named(dearest), ` is the costliest ${kind}${loss}`] : ""];
   return [
     figure({ verdict }, make(`b.ink.${tone(verdict)}`, percent(counts[verdict], total))),
     ` of ${searched() ? "these " : ""}reviews ${wording(verdict).have}. `,
