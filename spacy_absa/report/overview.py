@@ -127,8 +127,12 @@ class Overview:
             for subject in subjects
             if subject.is_specific and subject.counts[label] >= self.least
         }
-        ranked = sorted(counts, key=lambda subject: -counts[subject])[:TOP]
-        lines = [self.line(subject, label) for subject in ranked if counts[subject] >= self.least]
+        ranked = sorted((s for s in counts if counts[s] >= self.least), key=lambda s: -counts[s])
+        costs = self.evidence.costs(self.group) if label == NEGATIVE else {}
+        clear = [subject for subject in ranked if subject in costs and costs[subject].high < 0]
+        # The costliest is shown, however few reviews it has.
+        costliest = sorted(clear, key=lambda subject: costs[subject].on_average)[:1]
+        lines = [self.line(subject, label) for subject in dict.fromkeys(ranked[:TOP] + costliest)]
         return [line._replace(quote=one_line(line.quote, _QUOTE)) for line in lines]
 
     @cached_property

@@ -19,6 +19,14 @@ def test_the_order_is_by_reviews_and_one_review_is_not_ranked():
     assert complaints(results + about("Tea", "-", 1)) == ["Bed", "Lift"]
 
 
+def test_the_costliest_is_listed_even_if_it_is_not_among_the_commonest():
+    results = [
+        result(said("Words", "-", f"Topic {n % 6}"), stars=5 - n % 5 // 4) for n in range(90)
+    ]
+    results += [result(said("Words", "-", "Data loss"), stars=1), result("Hi", stars=5)] * 10
+    assert complaints(results) == [*(f"Topic {n}" for n in range(5)), "Data loss"]
+
+
 def test_verdicts_on_the_whole_and_on_no_topic_do_not_lead():
     results = about("Overall", "-", 50) + about(None, "-", 40) + about("Noise", "-", 5)
     assert complaints(results) == ["Noise"]
