@@ -46,6 +46,14 @@ def has_topics(judged_by: str, topics: Topics) -> bool:
     return parse_signature(judged_by).get("topics") == _topics_digest(topics)
 
 
+def is_bundled(judged_by: str) -> bool:
+    """Whether a signature is that of a model in this very package."""
+    parts = parse_signature(judged_by)
+    name = parts.get("model", "")
+    bundled = {DEFAULT, *(path.stem for path in _BUNDLED.glob("*.safetensors"))}
+    return name in bundled and parts.get("weights") == model_digest(name)[:_DIGITS]
+
+
 def _topics_digest(topics: Topics) -> str:
     return hashlib.sha256(json.dumps(topics, sort_keys=True).encode()).hexdigest()[:_DIGITS]
 

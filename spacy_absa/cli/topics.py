@@ -65,4 +65,4 @@ def topics(
     else:
         with nullcontext(output) if is_stream(output) else replacing(output) as draft:
             draft.write_text(found.as_file(), "utf-8")
-        say(f"Wrote {len(found.groups)} topics to {output}.")
+        say(f"Wrote {len(found)} topics to {output}.")

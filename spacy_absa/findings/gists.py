@@ -27,14 +27,14 @@ class Gists(NamedTuple):
 def load_gists() -> Gists:
     lines = [line.split("\t") for line in GISTS.read_text("utf-8").splitlines()]
     names, kinds, counts, codes = zip(*lines, strict=True)
-    rows = np.array([np.frombuffer(b64decode(code), np.int8) for code in codes])
-    return Gists(list(names), np.array(kinds), np.array(counts, int), Meanings(rows))
+    meanings = Meanings.from_bytes(list(map(b64decode, codes)))
+    return Gists(list(names), np.array(kinds), np.array(counts, int), meanings)
 
 
 def save_gists(counts: Mapping[tuple[str, str], int], meanings: Meanings) -> None:
     """`counts` has each gist's name and kind, in the order of `meanings`."""
     lines = (
-        f"{name}\t{kind}\t{count}\t{b64encode(row.tobytes()).decode()}\n"
-        for ((name, kind), count), row in zip(counts.items(), meanings.rows, strict=True)
+        f"{name}\t{kind}\t{count}\t{code}\n"
+        for ((name, kind), count), code in zip(counts.items(), meanings.codes(), strict=True)
     )
     GISTS.write_text("".join(lines), "utf-8")

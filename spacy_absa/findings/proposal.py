@@ -22,50 +22,55 @@ T = TypeVar("T")
 
 # Judging these is most of the command's time. A problem of 0.3% still has 15 reviews.
 SAMPLE_REVIEWS = 5000
-_MOST = {"negative": 40, "positive": 15}
+_MOST_COMPLAINTS, _MOST_STRENGTHS = 40, 15
 
 
 @dataclass(frozen=True)
 class Proposal:
-    # Each with the heading that it stands under.
-    groups: list[tuple[str, Group]]
+    complaints: list[Group]
+    strengths: list[Group]
     # How many of the input's reviews each judged one stands for.
     scale: float
 
+    def __len__(self) -> int:
+        return len(self.complaints) + len(self.strengths)
+
     def as_file(self) -> str:
         """The form that `parse_topics` reads."""
-        lines = [
-            "# Rename or delete topics as you like. To join two, put all their words on one line.",
-            "# A statement belongs to a topic if it says the same as the name or the examples.",
-        ]
+        sections = {
+            "PROBLEMS": [group for group in self.complaints if not group.point.request],
+            "REQUESTS": [group for group in self.complaints if group.point.request],
+            "STRENGTHS": self.strengths,
+        }
+        lines = ["# Rename or delete topics as you like. To join two, put their words on one line."]
         # An example may stand under only one topic.
-        taken, last = {group.point.name for _, group in self.groups}, None
-        for heading, group in self.groups:
-            lines += ["", f"# {heading.upper()}"] * (heading != last)
-            size = counted(round(len(group.point.rows) * self.scale), "review")
-            lines += ["", f"# {size}:" if self.scale == 1 else f"# About {size}:"]
-            lines += [f'#   "{quote}"' for quote in group.point.quotes]
-            examples = [each for each in group.examples if each not in taken]
-            lines.append(f"{group.point.name}: {', '.join(examples)}".rstrip())
-            taken.update(examples)
-            last = heading
+        taken = {group.point.name for group in self.complaints + self.strengths}
+        for heading, groups in sections.items():
+            lines += ["", f"# {heading}"] * bool(groups)
+            for group in groups:
+                size = counted(round(len(group.point.rows) * self.scale), "review")
+                lines += ["", f"# {size}:" if self.scale == 1 else f"# About {size}:"]
+                lines += [f'#   "{quote}"' for quote in group.point.quotes]
+                examples = [each for each in group.examples if each not in taken]
+                lines.append(f"{group.point.name}: {', '.join(examples)}".rstrip())
+                taken.update(examples)
         return "\n".join(lines) + "\n"
+
+
+def propose(records: Iterable[Record], scale: float = 1) -> Proposal:
+    records = list(records)
+    complaints, strengths = (find_points(records, side) for side in ("negative", "positive"))
+    return Proposal(complaints[:_MOST_COMPLAINTS], strengths[:_MOST_STRENGTHS], scale)
 
 
 def propose_topics(path: Path, *, say: Say, model: str, seed: int = 0, **reading: Any) -> Proposal:
     """`path` holds saved results, or reviews, which are opened with the options in `reading`."""
-    records, scale = _records(path, say, model, random.Random(seed), reading)
-    records = list(records)
-    complaints, praise = (find_points(records, side)[:most] for side, most in _MOST.items())
-    groups = [("Problems", group) for group in complaints if not group.point.request]
-    groups += [("Requests", group) for group in complaints if group.point.request]
-    groups += [("Strengths", group) for group in praise]
-    if not groups:
+    if not (proposal := propose(*_records(path, say, model, random.Random(seed), reading))):
         raise ValueError(
             f"Too few reviews in {path} say the same thing to form topics. "
             "The built-in topics work for any number."
         )
-    return Proposal(groups, scale)
+    return proposal
 
 
 def _records(

@@ -14,6 +14,7 @@ from ..analysis import schema
 from ..text.edits import Cleaned
 from ..text.markup import clean, strip_markup
 from ..text.topics import Topics
+from .saved_meanings import SavedMeanings
 from .wording import one_line
 
 Range = tuple[int, int]
@@ -92,10 +93,7 @@ class Reviews:
 
 def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None) -> Reviews:
     """With `topics`, the statements are placed under those, and not under their saved ones."""
-    if topics:
-        from ..pipeline.topics import TopicPlacer, saved_quotes, vector_model
-
-    reviews, quotes, multilingual = Reviews(), [], False
+    reviews, saved = Reviews(), SavedMeanings()
     indices = count()
     for answers in schema.by_review(records):
         numbered = {next(indices): answer for answer in answers}
@@ -107,11 +105,8 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
         if not (answers := [answer for answer in answers if not schema.is_flagged(answer)]):
             continue
         _add(reviews, {index: each for index, each in numbered.items() if each in answers})
-        if topics:
-            multilingual |= any(answer.get("multilingual") for answer in answers)
-            quotes += [
-                q for answer in answers for q in saved_quotes(map(dict, answer["statements"]))
-            ]
+        for answer in answers if topics else ():
+            saved.add(answer, range(len(answer["statements"])))
     if not reviews and reviews.foreign:
         raise ValueError(
             "None of these reviews is in English, and their model reads nothing else, so there "
@@ -120,8 +115,7 @@ def read_reviews(records: Iterable[schema.Record], topics: Topics | None = None)
     if not reviews:
         raise ValueError("The results hold no reviews with text, so there is nothing to report.")
     if topics:
-        placed = TopicPlacer(topics, vector_model(multilingual)).place(quotes)
-        for statement, topic in zip(reviews.statements, placed, strict=True):
+        for statement, topic in zip(reviews.statements, saved.placed(topics), strict=True):
             statement.topic = topic
     return reviews
 

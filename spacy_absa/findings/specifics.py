@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis.schema import Record, is_flagged
 from ..ml.meanings import WIDTH, Meanings
-from ..text.english import OVERALL
+from .saved_meanings import SavedMeanings
 
 MAX_VAGUENESS = 0.5
 
@@ -28,34 +28,20 @@ class Specifics:
     meanings: Meanings
 
 
-def read_specifics(records: Iterable[Record], polarity: str) -> Specifics:
-    from ..pipeline.topics import read_quotes, saved_quotes, vector_model
-
-    found, quotes, reviews, foreign = [], [], set(), False
+def read_specifics(
+    records: Iterable[Record], polarity: str, max_vagueness: float = MAX_VAGUENESS
+) -> Specifics:
+    saved, found, reviews = SavedMeanings(), [], set()
     for index, record in enumerate(records):
         if is_flagged(record) or not record["text"].strip():
             continue
-        reviews.add(record["row"])
-        foreign |= bool(record.get("multilingual"))
-        own = saved_quotes(map(dict, record["statements"]))
-        for place, each in enumerate(record["statements"]):
-            if each["polarity"].lower() == polarity and each["topic"] != OVERALL:
-                found.append(
-                    ((index, place), record["row"], each["text"], each["topic"], each["request"])
-                )
-                quotes.append(own[place])
-    meanings = Meanings(np.zeros((0, 1 + WIDTH), np.int8))
-    if quotes:
-        meanings = read_quotes(quotes, vector_model(foreign))
-    kept = np.flatnonzero(meanings.vagueness < MAX_VAGUENESS)
+        reviews.add(row := record["row"])
+        own = {i: s for i, s in enumerate(record["statements"]) if s["polarity"].lower() == polarity}
+        saved.add(record, own)
+        found += [((index, i), row, s["text"], s["topic"], s["request"]) for i, s in own.items()]
+    meanings = saved.meanings()
+    kept = np.flatnonzero(meanings.vagueness < max_vagueness)
     places, rows, texts, topics, requests = ([found[i][n] for i in kept] for n in range(5))
     return Specifics(
-        polarity,
-        len(reviews),
-        places,
-        np.array(rows),
-        texts,
-        topics,
-        np.array(requests),
-        meanings[kept],
+        polarity, len(reviews), places, np.array(rows), texts, topics, np.array(requests), meanings[kept]
     )

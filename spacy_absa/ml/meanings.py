@@ -1,10 +1,13 @@
 """What statements and phrases are about, whatever their verdict, in few enough bytes to save."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+from .verdict import Verdict
 
 if TYPE_CHECKING:
     from thinc.api import Model
@@ -35,6 +38,20 @@ class Meanings:
         parts = np.hstack([vagueness[:, None], vectors, np.sqrt(topics)])
         return cls((_ONE * parts).round().astype(np.int8))
 
+    @classmethod
+    def of_verdicts(cls, verdicts: Sequence[Verdict]) -> "Meanings":
+        """For one or more, from a model that `has_meanings`."""
+        parts = zip(*((v.vagueness, v.meaning, v.topic_scores) for v in verdicts), strict=True)
+        return cls.of(*map(np.array, parts))
+
+    @classmethod
+    def from_bytes(cls, rows: Sequence[bytes]) -> "Meanings":
+        return cls(np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), -1))
+
+    def codes(self) -> list[str]:
+        """Each row in Base64."""
+        return [b64encode(row.tobytes()).decode() for row in self.rows]
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -59,10 +76,6 @@ def has_meanings(model: "Model") -> bool:
     from .model import heads_shim
 
     return bool(heads_shim(model).settings.get("meanings"))
-
-
-def joined(meanings: np.ndarray, topics: np.ndarray) -> np.ndarray:
-    return Meanings.of(np.zeros(len(topics)), meanings, topics).vectors(TOPICS_SHARE)
 
 
 def read_clauses(model: "Model", clauses: Sequence["Sentence"]) -> Meanings:

@@ -232,11 +232,12 @@ def _verdicts(
     if heads.topics is not None:
         _set_topics(verdicts, heads.topic_names, *heads.topics(encoded, aspects, clauses))
     if heads.marks is not None:
-        marked = (heads.marks(encoded, clauses).sigmoid() >= MARK_THRESHOLD).tolist()
-        for verdict, row in zip(verdicts, marked, strict=True):
+        chances = heads.marks(encoded, clauses).sigmoid().tolist()
+        for verdict, row in zip(verdicts, chances, strict=True):
             marks = dict(zip(heads.mark_names, row, strict=True))
-            verdict.request = verdict.polarity == "negative" and marks.get(REQUEST, False)
-            verdict.vague = marks.get(VAGUE, False)
+            asks = marks.get(REQUEST, 0) >= MARK_THRESHOLD
+            verdict.request = asks and verdict.polarity == "negative"
+            verdict.vagueness = marks.get(VAGUE, 0.0)
     return verdicts
 
 

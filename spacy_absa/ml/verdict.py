@@ -23,7 +23,7 @@ class Verdict:
     topic_scores: np.ndarray | None = None  # the probability of each of the model's own topics
     meaning: np.ndarray | None = None  # what it is about, as a vector of length 1
     request: bool = False
-    vague: bool = False  # whether it names nothing specific
+    vagueness: float = 0.0  # how likely it is to name nothing specific
     label: str | None = None  # the one that a given aspect had
 
     def to_dict(self, text: str) -> dict[str, Any]:

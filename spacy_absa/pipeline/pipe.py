@@ -19,11 +19,12 @@ from ..ml import architectures, training_blocks  # noqa: F401 (register names fo
 from ..ml.batch import NO_TOPIC, Batch, Range, Sentence
 from ..ml.bridge import guard_forks
 from ..ml.bundle import follow_language
-from ..ml.meanings import has_meanings, joined
+from ..ml.meanings import Meanings, has_meanings
 from ..ml.model import labels_of, reads_passages, reads_text, topics_of
 from ..ml.parts import predict_in_parts
 from ..ml.verdict import Verdict
 from ..nn.tagging import MIN_THRESHOLD
+from ..text.quotes import to_quotes
 from ..text.topics import Topics, check_topics
 from . import corpus, extensions, scorer  # noqa: F401 (register the reader and the extensions)
 from .annotate import annotate, given_aspects
@@ -39,7 +40,7 @@ from .groups import SavedSpan, covering
 from .inputs import Input, as_given, from_doc
 from .sentences import sentence_spans
 from .stored import ASKED_KEY, SPANS_KEY, details_of
-from .topics import TopicPlacer, to_quotes
+from .topics import TopicPlacer
 
 # A larger batch is no faster, and only holds more Docs in memory.
 MOST_DOCS = 1000
@@ -227,11 +228,9 @@ class AspectSentiment(TrainablePipe):
         quotes = []
         for text, own in zip(texts, by_text, strict=True):
             quotes += to_quotes([(text[slice(*v.clause)], v.clause[0], v.aspect) for v in own])
-        verdicts, vectors = [verdict for own in by_text for verdict in own], None
-        if own_model is not None and verdicts:
-            meanings = np.array([verdict.meaning for verdict in verdicts])
-            vectors = joined(meanings, np.array([verdict.topic_scores for verdict in verdicts]))
-        for verdict, topic in zip(verdicts, self._placer[1].place(quotes, vectors), strict=True):
+        verdicts = [verdict for own in by_text for verdict in own]
+        meanings = Meanings.of_verdicts(verdicts) if own_model and verdicts else None
+        for verdict, topic in zip(verdicts, self._placer[1].place(quotes, meanings), strict=True):
             verdict.topic = topic
 
     def initialize(

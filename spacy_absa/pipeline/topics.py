@@ -15,43 +15,13 @@ from ..ml.bundle import MULTILINGUAL, build_bundled
 from ..ml.meanings import TOPICS_SHARE, Meanings, read_clauses
 from ..text.cleaning import clean_review
 from ..text.listed import ListedWords
+from ..text.quotes import Quote
 from ..text.topics import Topics
 from .inputs import from_cleaned
 
 # A statement joins its nearest topic when it is this similar to it.
 MIN_SIMILARITY = 0.39
 _BATCH = 2000
-
-
-class Quote(NamedTuple):
-    """A statement's words. The ranges count characters of `text`."""
-
-    text: str
-    aspect: Range | None = None
-    others: tuple[Range, ...] = ()  # aspects of other statements that share the words
-
-
-def to_quotes(clauses: Sequence[tuple[str, int, Range | None]]) -> list[Quote]:
-    """One text's statements, each as its words, their offset and its aspect's offsets."""
-    sharing: dict[int, list[Range]] = {}
-    for _, start, aspect in clauses:
-        if aspect is not None:
-            sharing.setdefault(start, []).append((aspect[0] - start, aspect[1] - start))
-    quotes = []
-    for text, start, aspect in clauses:
-        own = aspect and (aspect[0] - start, aspect[1] - start)
-        quotes.append(Quote(text, own, tuple(r for r in sharing.get(start, ()) if r != own)))
-    return quotes
-
-
-def saved_quotes(statements: Iterable[dict[str, Any]]) -> list[Quote]:
-    """From the `to_dict()`s of one text's statements."""
-    return to_quotes(
-        [
-            (each["text"], each["start"], (a := each["aspect"]) and (a["start"], a["end"]))
-            for each in statements
-        ]
-    )
 
 
 @cache
@@ -67,11 +37,12 @@ def _english() -> Language:
 
 def read_quotes(quotes: Sequence[Quote], model: Model | None = None) -> Meanings:
     """What each of one or more quotes is about, by default from the bundled model."""
+    places = {quote: place for place, quote in enumerate(dict.fromkeys(quotes))}
     parts = []
-    for some in minibatch(quotes, _BATCH):
+    for some in minibatch(places, _BATCH):
         with _english().memory_zone():
             parts.append(read_clauses(model or vector_model(False), [*map(_sentence, some)]).rows)
-    return Meanings(np.concatenate(parts))
+    return Meanings(np.concatenate(parts)[[places[quote] for quote in quotes]])
 
 
 def quote_vectors(quotes: Sequence[Quote], model: Model | None = None) -> np.ndarray:
@@ -98,21 +69,13 @@ class TopicPlacer:
         centres = np.add.reduceat(self._examples, self._firsts)
         self._centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
 
-    def place(self, quotes: Sequence[Quote], vectors: np.ndarray | None = None) -> list[str | None]:
-        """Without `vectors`, the model reads each different quote that has no listed word."""
+    def place(self, quotes: Sequence[Quote], meanings: Meanings | None = None) -> list[str | None]:
+        """Without their `meanings`, the model reads the quotes that have no listed word."""
         topics = [self._by_words(quote) for quote in quotes]
-        rest = [i for i, topic in enumerate(topics) if topic is None]
-        if vectors is None:
-            different = list(dict.fromkeys(quotes[i] for i in rest))
-            found = (
-                topic
-                for some in minibatch(different, _BATCH)
-                for topic in self._by_meaning(quote_vectors(some, self._model))
-            )
-            by_quote = dict(zip(different, found, strict=True))
-            return [topic or by_quote[quote] for topic, quote in zip(topics, quotes, strict=True)]
-        for i, topic in zip(rest, self._by_meaning(vectors[rest]), strict=True):
-            topics[i] = topic
+        if rest := [i for i, topic in enumerate(topics) if topic is None]:
+            own = meanings[rest] if meanings else read_quotes([quotes[i] for i in rest], self._model)
+            for i, topic in zip(rest, self._by_meaning(own), strict=True):
+                topics[i] = topic
         return topics
 
     def _by_words(self, quote: Quote) -> str | None:
@@ -122,9 +85,9 @@ class TopicPlacer:
         aspect = quote.aspect and clean_review(quote.text[slice(*quote.aspect)]).text
         return self._listed.topic_of(aspect, clean_review(rest).text)
 
-    def _by_meaning(self, vectors: np.ndarray) -> Iterator[str | None]:
-        for first in range(0, len(vectors), _BATCH):
-            some = vectors[first : first + _BATCH]
+    def _by_meaning(self, meanings: Meanings) -> Iterator[str | None]:
+        for first in range(0, len(meanings), _BATCH):
+            some = meanings[first : first + _BATCH].vectors(TOPICS_SHARE)
             # Half to the nearest example, and half to what the examples have in common.
             nearest = np.maximum.reduceat(some @ self._examples.T, self._firsts, axis=1)
             scores = (nearest + some @ self._centres.T) / 2

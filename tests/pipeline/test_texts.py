@@ -26,7 +26,7 @@ def test_the_pipe_reads_a_text_alike(bundled, text):
 def test_a_verdict_has_its_vectors(bundled):
     [[verdict]] = judge_texts(bundled, ["The waiter was rude."])
     assert (verdict.meaning**2).sum() == pytest.approx(1)
-    assert verdict.topic_scores.sum() == pytest.approx(1) and not verdict.vague
+    assert verdict.topic_scores.sum() == pytest.approx(1) and verdict.vagueness < 0.5
 
 
 def test_earlier_pipes_give_the_aspects():

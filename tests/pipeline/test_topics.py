@@ -3,7 +3,8 @@
 import pytest
 import spacy
 
-from spacy_absa.pipeline.topics import TopicPlacer, saved_quotes
+from spacy_absa.pipeline.topics import TopicPlacer
+from spacy_absa.text.quotes import saved_quotes
 
 TOPICS = {"Crashes": ["bugs"], "Price": ["cost", "too expensive"], "Parking": [], "Staff": []}
 PLACED = {

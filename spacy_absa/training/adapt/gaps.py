@@ -53,7 +53,7 @@ class Filler:
         # The model gives a request only with a complaint, so of any other it has not said no.
         if label.request is None and label.polarity == verdict.polarity == "negative":
             label = replace(label, request=verdict.request)
-        label = replace(label, vague=verdict.vague)
+        label = replace(label, vague=verdict.vagueness >= 0.5)
         if verdict.meaning is not None:
             label = replace(label, meaning=verdict.meaning.astype(np.float16).tobytes())
         if not self._topics or verdict.topic_scores is None:
