@@ -172,7 +172,9 @@ def tune() -> None:
     sets, scores = listed_sets("dev"), {}
     grid = product((0.4, 0.5, 0.6), (0.6, 0.65, 0.7, 0.75, 0.8), (0.5, 0.55, 0.6, 0.65, 0.7))
     for vagueness, closeness in product((0.3, 0.5, 0.7), [Closeness(*each) for each in grid]):
-        found = (points_of(read_specifics(s.records, "negative", vagueness), closeness) for s in sets)
+        found = (
+            points_of(read_specifics(s.records, "negative", vagueness), closeness) for s in sets
+        )
         rows = ([group.point.rows for group in groups] for groups in found)
         scores[vagueness, *astuple(closeness)] = mean(map(paired_f1, sets, rows))
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:15]

@@ -15,11 +15,11 @@ from ..files.replacing import replacing
 from ..files.values import as_json
 from ..text.overall import overall_polarity
 from ..upgrade import upgrade_record
-from .schema import OPTIONAL, Record, aspects_of, is_flagged
+from .schema import OPTIONAL, VERDICTS, Record, aspects_of, is_flagged
 
 # Some readers end a line at the first three, and UTF-8 has no bytes for a surrogate.
 _ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
-_BEFORE_VERDICTS = [key for key in Record.__annotations__ if key != "statements"]
+_BEFORE_VERDICTS = [key for key in Record.__annotations__ if key not in VERDICTS]
 _VERDICTS_START = b', "aspects": ['
 _NOT_A_RESULT = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 _CHUNK = 2**20

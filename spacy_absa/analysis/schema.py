@@ -61,10 +61,14 @@ class Record(TypedDict):
     # The polarity of the text as a whole.
     overall: str | None
     statements: list[Statement]
+    # What each statement is about, as `Meanings.codes()`, from the model in `judged_by`.
+    meanings: NotRequired[list[str]]
 
 
-# The keys that only some records have.
-OPTIONAL = tuple(key for key in Record.__annotations__ if key in Record.__optional_keys__)
+# The keys that follow a saved line's aspects.
+VERDICTS = ("statements", "meanings")
+# The other keys that only some records have.
+OPTIONAL = tuple(k for k in Record.__annotations__ if k in Record.__optional_keys__ - {*VERDICTS})
 
 
 def is_flagged(record: Mapping[str, Any]) -> bool:

@@ -1,6 +1,6 @@
 """The project's own names for common points, such as "crashes on launch", with their vectors."""
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path

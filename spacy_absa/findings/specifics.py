@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis.schema import Record, is_flagged
-from ..ml.meanings import WIDTH, Meanings
+from ..ml.meanings import Meanings
 from .saved_meanings import SavedMeanings
 
 MAX_VAGUENESS = 0.5
@@ -36,12 +36,21 @@ def read_specifics(
         if is_flagged(record) or not record["text"].strip():
             continue
         reviews.add(row := record["row"])
-        own = {i: s for i, s in enumerate(record["statements"]) if s["polarity"].lower() == polarity}
+        own = {
+            i: s for i, s in enumerate(record["statements"]) if s["polarity"].lower() == polarity
+        }
         saved.add(record, own)
         found += [((index, i), row, s["text"], s["topic"], s["request"]) for i, s in own.items()]
     meanings = saved.meanings()
     kept = np.flatnonzero(meanings.vagueness < max_vagueness)
     places, rows, texts, topics, requests = ([found[i][n] for i in kept] for n in range(5))
     return Specifics(
-        polarity, len(reviews), places, np.array(rows), texts, topics, np.array(requests), meanings[kept]
+        polarity,
+        len(reviews),
+        places,
+        np.array(rows),
+        texts,
+        topics,
+        np.array(requests),
+        meanings[kept],
     )

@@ -1,8 +1,7 @@
 """Places statements under the user's own topics: by a listed word, or else by meaning."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
 
 import numpy as np
 import spacy
@@ -10,7 +9,7 @@ from spacy.language import Language
 from spacy.util import minibatch
 from thinc.api import Model
 
-from ..ml.batch import Range, Sentence
+from ..ml.batch import Sentence
 from ..ml.bundle import MULTILINGUAL, build_bundled
 from ..ml.meanings import TOPICS_SHARE, Meanings, read_clauses
 from ..text.cleaning import clean_review
@@ -45,10 +44,6 @@ def read_quotes(quotes: Sequence[Quote], model: Model | None = None) -> Meanings
     return Meanings(np.concatenate(parts)[[places[quote] for quote in quotes]])
 
 
-def quote_vectors(quotes: Sequence[Quote], model: Model | None = None) -> np.ndarray:
-    return read_quotes(quotes, model).vectors(TOPICS_SHARE)
-
-
 def _sentence(quote: Quote) -> Sentence:
     if not (cleaned := clean_review(quote.text)).text:
         return _sentence(Quote("?"))
@@ -65,7 +60,8 @@ class TopicPlacer:
         self._names, self._model, self._listed = list(topics), model, ListedWords(topics)
         phrases = [[name, *examples] for name, examples in topics.items()]
         self._firsts = np.cumsum([0, *map(len, phrases)])[:-1]
-        self._examples = quote_vectors([Quote(text) for own in phrases for text in own], model)
+        meanings = read_quotes([Quote(text) for own in phrases for text in own], model)
+        self.size, self._examples = meanings.rows.shape[1], meanings.vectors(TOPICS_SHARE)
         centres = np.add.reduceat(self._examples, self._firsts)
         self._centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
 
@@ -73,7 +69,9 @@ class TopicPlacer:
         """Without their `meanings`, the model reads the quotes that have no listed word."""
         topics = [self._by_words(quote) for quote in quotes]
         if rest := [i for i, topic in enumerate(topics) if topic is None]:
-            own = meanings[rest] if meanings else read_quotes([quotes[i] for i in rest], self._model)
+            own = (
+                meanings[rest] if meanings else read_quotes([quotes[i] for i in rest], self._model)
+            )
             for i, topic in zip(rest, self._by_meaning(own), strict=True):
                 topics[i] = topic
         return topics

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from spacy_absa.findings.gists import load_gists
+from spacy_absa.findings.point_names import Namer
+from spacy_absa.ml.meanings import unit
+from spacy_absa.pipeline.topics import read_quotes
+from spacy_absa.text.quotes import Quote
+
+
+def vectors_of(texts):
+    return read_quotes([Quote(text) for text in texts]).vectors()
+
+
+def name_of(texts, kind="negative"):
+    return Namer(texts).name(texts, unit(vectors_of(texts).mean(0)), kind)
+
+
+def test_the_shipped_vectors_are_those_of_the_bundled_model():
+    """If not, run `python -m scripts.bundle gists`."""
+    gists = load_gists()
+    cosines = (gists.meanings[::100].vectors() * vectors_of(gists.names[::100])).sum(1)
+    assert cosines.mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind", "name"),
+    [
+        (["It drains my battery", "drains the battery fast"], "negative", "drains battery"),
+        (["The staff were friendly", "such friendly staff"], "positive", "friendly staff"),
+        (["Please add a dark mode", "add dark mode please"], "request", "add dark mode"),
+    ],
+)
+def test_a_common_point_gets_one_of_our_names(texts, kind, name):
+    assert name_of(texts, kind) == (name, True)
+
+
+def test_a_point_that_no_gist_fits_gets_its_own_clause():
+    texts = ["The <b>kayak</b> has a wobbly rudder!", "my kayak has a wobbly rudder"] * 3
+    centre = np.zeros(vectors_of(texts).shape[1], np.float32)
+    assert Namer(texts).name(texts, centre, "negative") == ("the kayak has a wobbly rudder", False)
+
+
+def test_a_clause_that_names_a_person_is_never_a_name():
+    texts = ["Priya was rude", "we found Priya rude", "thanks for nothing ravi", "PRIYA WAS SLOW"]
+    typical = [*texts, "the waiter was rude"] * 1 + ["x"] * 5
+    assert list(Namer(typical + texts[:2] * 5).short_clauses(typical)) == ["the waiter was rude"]
