@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from spacy_absa.findings.gists import REQUEST, save_gists
-from spacy_absa.pipeline.topics import read_quotes
+from spacy_absa.pipeline.alone import read_quotes
 from spacy_absa.text.quotes import Quote
 
 from .. import ASSETS

@@ -13,6 +13,8 @@ _SAMPLE = 4000
 _MOST_SAMPLES = 3
 _REFINEMENTS = 3
 _BATCH = 8192
+# So much of what all the vectors share is taken out: in one app's reviews, all is about the app.
+_SHARED = 0.5
 
 
 @dataclass(frozen=True)
@@ -20,17 +22,18 @@ class Closeness:
     """Cosines, chosen on the dev sets with `python -m benchmarks.problems tune`."""
 
     # Between a cluster's statements, on average.
-    within: float = 0.5
+    within: float = 0.48
     # Between two groups' centres, for them to be one.
     same: float = 0.75
     # Between a statement and its group's centre.
-    member: float = 0.6
+    member: float = 0.55
 
 
 def group_vectors(
     vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness
 ) -> np.ndarray:
     """Each vector's group, or `NO_GROUP`. A group has `least` different `reviews` or more."""
+    vectors = unit(vectors - _SHARED * vectors.sum(0) / max(len(vectors), 1))
     random = np.random.default_rng(0)
     centres, rest = vectors[:0], np.arange(len(vectors))
     for _ in range(_MOST_SAMPLES):

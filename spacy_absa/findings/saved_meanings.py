@@ -10,7 +10,7 @@ import numpy as np
 from ..analysis.fingerprint import is_bundled
 from ..analysis.schema import Record
 from ..ml.meanings import WIDTH, Meanings
-from ..text.quotes import Quote, saved_quotes
+from ..text.quotes import Quote, quotes_of
 from ..text.topics import Topics
 
 # Another model's vectors serve if so many of them are on average this like the bundled model's.
@@ -29,7 +29,7 @@ class SavedMeanings:
 
     def add(self, record: Record, places: Iterable[int]) -> None:
         """Gather the statements at these `places` of `record`."""
-        quotes, rows = saved_quotes(record["statements"]), _rows_of(record)
+        quotes, rows = quotes_of(record["statements"]), _rows_of(record)
         self._is_foreign |= bool(record.get("multilingual"))
         for place in places:
             self._by_source[record.get("judged_by", ""), len(rows[place])].append(len(self.quotes))
@@ -50,7 +50,8 @@ class SavedMeanings:
 
     def placed(self, topics: Topics) -> list[str | None]:
         """The one of the user's `topics` that each belongs to, if any."""
-        from ..pipeline.topics import TopicPlacer, vector_model
+        from ..pipeline.alone import vector_model
+        from ..pipeline.topics import TopicPlacer
 
         placer = TopicPlacer(topics, vector_model(self._is_foreign))
         return placer.place(self.quotes, self.meanings(placer.size))
@@ -59,7 +60,7 @@ class SavedMeanings:
         return Meanings.from_bytes([self._rows[i] for i in which])
 
     def _read(self, which: Sequence[int]) -> Meanings:
-        from ..pipeline.topics import read_quotes, vector_model
+        from ..pipeline.alone import read_quotes, vector_model
 
         return read_quotes([self.quotes[i] for i in which], vector_model(self._is_foreign))
 

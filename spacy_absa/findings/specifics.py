@@ -9,7 +9,7 @@ from ..analysis.schema import Record, is_flagged
 from ..ml.meanings import Meanings
 from .saved_meanings import SavedMeanings
 
-MAX_VAGUENESS = 0.5
+MAX_VAGUENESS = 0.6
 
 
 @dataclass(frozen=True)

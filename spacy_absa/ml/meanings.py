@@ -3,20 +3,14 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .verdict import Verdict
 
-if TYPE_CHECKING:
-    from thinc.api import Model
-
-    from .batch import Sentence
-
-WIDTH = 256
-# How much of a vector's squared length goes to the model's own topics.
-TOPICS_SHARE = 0.45
+# The model's axes come in order of weight, and the later ones add little.
+WIDTH = 128
 _ONE = 127
 
 
@@ -70,34 +64,3 @@ class Meanings:
             return own
         topics = unit(self.rows[:, 1 + WIDTH :].astype(np.float32))
         return np.hstack([(1 - share) ** 0.5 * own, share**0.5 * topics])
-
-
-def has_meanings(model: "Model") -> bool:
-    from .model import heads_shim
-
-    return bool(heads_shim(model).settings.get("meanings"))
-
-
-def read_clauses(model: "Model", clauses: Sequence["Sentence"]) -> Meanings:
-    """Each clause is read alone. Its one aspect is the whole of it, where it names none."""
-    import torch
-
-    from ..nn.marks import VAGUE
-    from ..nn.types import Aspects
-    from .batch import Batch
-    from .model import encode, heads_shim
-
-    heads = heads_shim(model).module.eval()
-    rows: dict[Sentence, np.ndarray] = {}
-    with torch.no_grad():
-        for group, encoded in encode(model, Batch([], list(clauses)), is_train=False)[0]:
-            device = encoded.states.device
-            places = [(i, *aspect) for i, each in enumerate(group) for aspect in each.aspects or ()]
-            wholes = Aspects.of([(i, 0, len(each)) for i, each in enumerate(group)], device)
-            logits, vectors = heads.topics(encoded, Aspects.of(places, device), wholes)
-            vagueness = torch.zeros(len(group))
-            if VAGUE in heads.mark_names:
-                vagueness = heads.marks(encoded, wholes)[:, heads.mark_names.index(VAGUE)].sigmoid()
-            parts = (part.float().cpu().numpy() for part in (vagueness, vectors, logits.softmax(1)))
-            rows.update(zip(group, Meanings.of(*parts).rows, strict=True))
-    return Meanings(np.array([rows[clause] for clause in clauses]))

@@ -15,15 +15,16 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..ml import architectures, training_blocks  # noqa: F401 (register names for configs)
+from ..ml.alone import has_meanings
 from ..ml.batch import NO_TOPIC, Batch, Range, Sentence
 from ..ml.bridge import guard_forks
 from ..ml.bundle import follow_language
-from ..ml.meanings import Meanings, has_meanings
+from ..ml.meanings import Meanings
 from ..ml.model import labels_of, reads_passages, reads_text, topics_of
 from ..ml.parts import predict_in_parts
 from ..ml.verdict import Verdict
 from ..nn.tagging import MIN_THRESHOLD
-from ..text.quotes import to_quotes
+from ..text.quotes import quotes_of
 from ..text.topics import Topics, check_topics
 from . import corpus, extensions, scorer  # noqa: F401 (register the reader and the extensions)
 from .annotate import annotate, given_aspects
@@ -226,7 +227,7 @@ class AspectSentiment(TrainablePipe):
             self._placer = topics, TopicPlacer(topics, own_model)
         quotes = []
         for text, own in zip(texts, by_text, strict=True):
-            quotes += to_quotes([(text[slice(*v.clause)], v.clause[0], v.aspect) for v in own])
+            quotes += quotes_of(verdict.to_dict(text) for verdict in own)
         verdicts = [verdict for own in by_text for verdict in own]
         meanings = Meanings.of_verdicts(verdicts) if own_model and verdicts else None
         for verdict, topic in zip(verdicts, self._placer[1].place(quotes, meanings), strict=True):

@@ -1,79 +1,64 @@
 """Places statements under the user's own topics: by a listed word, or else by meaning."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 import numpy as np
-import spacy
-from spacy.language import Language
-from spacy.util import minibatch
 from thinc.api import Model
 
-from ..ml.batch import Sentence
-from ..ml.bundle import MULTILINGUAL, build_bundled
-from ..ml.meanings import TOPICS_SHARE, Meanings, read_clauses
+from ..ml.batch import NO_TOPIC
+from ..ml.meanings import Meanings, unit
+from ..ml.model import topics_of
+from ..nn.marks import SIDES
 from ..text.cleaning import clean_review
 from ..text.listed import ListedWords
 from ..text.quotes import Quote
 from ..text.topics import Topics
-from .inputs import from_cleaned
+from .alone import read_quotes, read_sides, vector_model
 
-# A statement joins its nearest topic when it is this similar to it.
-MIN_SIMILARITY = 0.39
+# How similar a statement must be to a broad topic, such as "Parking", and to a narrow one, such as
+# "Stuck on the loading screen". Chosen on the dev sets of benchmarks/topics.py and problems.py.
+MIN_BROAD, MIN_NARROW = 0.36, 0.54
+# For a broad topic, so much of a vector's squared length goes to the model's own topics.
+_TOPICS_SHARE = 0.45
+# A statement is no part of a broad topic if it is this much nearer to a subject that the user left
+# out, as "great location" is nearer to location than to parking.
+_RIVALS_LEAD = 0.25
+# A vector hardly tells "tasty food" from "bad food", so the wrong side costs a narrow topic this.
+_WRONG_SIDE = 0.2
+# A phrase is a complaint, or praise, from these chances on. A mere subject often sounds good.
+_SURE_SIDES = (0.6, 0.9)
 _BATCH = 2000
-
-
-@cache
-def vector_model(multilingual: bool) -> Model:
-    """The model that reads saved statements again."""
-    return build_bundled(int8=True, lr_scale=1.0, name=MULTILINGUAL if multilingual else None)
-
-
-@cache
-def _english() -> Language:
-    return spacy.blank("en")
-
-
-def read_quotes(quotes: Sequence[Quote], model: Model | None = None) -> Meanings:
-    """What each of one or more quotes is about, by default from the bundled model."""
-    places = {quote: place for place, quote in enumerate(dict.fromkeys(quotes))}
-    parts = []
-    for some in minibatch(places, _BATCH):
-        with _english().memory_zone():
-            parts.append(read_clauses(model or vector_model(False), [*map(_sentence, some)]).rows)
-    return Meanings(np.concatenate(parts)[[places[quote] for quote in quotes]])
-
-
-def _sentence(quote: Quote) -> Sentence:
-    if not (cleaned := clean_review(quote.text)).text:
-        return _sentence(Quote("?"))
-    text = from_cleaned(quote.text, cleaned, _english().make_doc(cleaned.text), reads_text=True)
-    text.aspects = [quote.aspect] if quote.aspect and text.token_range(*quote.aspect) else []
-    sentences = text.sentences()
-    sentence = next((each for each in sentences if each.aspects), sentences[0])
-    sentence.aspects = sentence.aspects or [(0, len(sentence))]
-    return sentence
 
 
 class TopicPlacer:
     def __init__(self, topics: Topics, model: Model | None = None) -> None:
-        self._names, self._model, self._listed = list(topics), model, ListedWords(topics)
-        phrases = [[name, *examples] for name, examples in topics.items()]
-        self._firsts = np.cumsum([0, *map(len, phrases)])[:-1]
-        meanings = read_quotes([Quote(text) for own in phrases for text in own], model)
-        self.size, self._examples = meanings.rows.shape[1], meanings.vectors(TOPICS_SHARE)
-        centres = np.add.reduceat(self._examples, self._firsts)
-        self._centres = centres / np.linalg.norm(centres, axis=1, keepdims=True)
+        """`model` must be the one that gives the statements' meanings."""
+        self._model = model = model or vector_model(False)
+        self._names, self._listed = list(topics), ListedWords(topics)
+        phrases = [Quote(text) for name, examples in topics.items() for text in (name, *examples)]
+        self._firsts = np.cumsum([0, *(1 + len(each) for each in topics.values())])[:-1]
+        self._phrases = read_quotes(phrases, model)
+        # How many bytes the meanings of this model have.
+        self.size = self._phrases.rows.shape[1]
+        subjects = (name.split(" and ") for name in topics_of(model) if name != NO_TOPIC)
+        rivals = [Quote(each) for own in subjects for each in own] or phrases
+        self._rivals = read_quotes(rivals, model).vectors(_TOPICS_SHARE)
+        sides = read_sides(phrases, model) >= _SURE_SIDES
+        is_long = np.array([len(phrase.text.split()) > 1 for phrase in phrases])
+        self._is_narrow = _narrow(sides.any(1), is_long, self._firsts)
+        votes = np.add.reduceat(sides[:, 0].astype(int) - sides[:, 1], self._firsts)
+        self._wrong_sides = np.where(votes > 0, SIDES[1], np.where(votes < 0, SIDES[0], "none"))
 
     def place(self, quotes: Sequence[Quote], meanings: Meanings | None = None) -> list[str | None]:
         """Without their `meanings`, the model reads the quotes that have no listed word."""
         topics = [self._by_words(quote) for quote in quotes]
-        if rest := [i for i, topic in enumerate(topics) if topic is None]:
-            own = (
-                meanings[rest] if meanings else read_quotes([quotes[i] for i in rest], self._model)
-            )
-            for i, topic in zip(rest, self._by_meaning(own), strict=True):
-                topics[i] = topic
+        rest = [i for i, topic in enumerate(topics) if topic is None]
+        for first in range(0, len(rest), _BATCH):
+            some = rest[first : first + _BATCH]
+            own = [quotes[i] for i in some]
+            read = meanings[some] if meanings else read_quotes(own, self._model)
+            for i, place in zip(some, self._by_meaning(own, read), strict=True):
+                topics[i] = self._names[place] if place >= 0 else None
         return topics
 
     def _by_words(self, quote: Quote) -> str | None:
@@ -83,11 +68,34 @@ class TopicPlacer:
         aspect = quote.aspect and clean_review(quote.text[slice(*quote.aspect)]).text
         return self._listed.topic_of(aspect, clean_review(rest).text)
 
-    def _by_meaning(self, meanings: Meanings) -> Iterator[str | None]:
-        for first in range(0, len(meanings), _BATCH):
-            some = meanings[first : first + _BATCH].vectors(TOPICS_SHARE)
-            # Half to the nearest example, and half to what the examples have in common.
-            nearest = np.maximum.reduceat(some @ self._examples.T, self._firsts, axis=1)
-            scores = (nearest + some @ self._centres.T) / 2
-            for best, score in zip(scores.argmax(1), scores.max(1), strict=True):
-                yield self._names[best] if score >= MIN_SIMILARITY else None
+    def _by_meaning(self, quotes: Sequence[Quote], meanings: Meanings) -> np.ndarray:
+        """The index of each one's topic, or -1. A narrow topic comes before a broad one."""
+        wrong = np.array([[quote.polarity] for quote in quotes]) == self._wrong_sides
+        scores = self._scores(meanings, share=0)[0] - _WRONG_SIDE * wrong
+        narrow = _best(scores, self._is_narrow & (scores >= MIN_NARROW))
+        scores, nearest = self._scores(meanings, _TOPICS_SHARE)
+        rivals = (meanings.vectors(_TOPICS_SHARE) @ self._rivals.T).max(1, keepdims=True)
+        fits = ~self._is_narrow & (scores >= MIN_BROAD) & (nearest >= rivals - _RIVALS_LEAD)
+        return np.where(narrow >= 0, narrow, _best(scores, fits))
+
+    def _scores(self, meanings: Meanings, share: float) -> tuple[np.ndarray, np.ndarray]:
+        """Half goes to a topic's nearest phrase, which is also given, and half to their centre."""
+        vectors, phrases = meanings.vectors(share), self._phrases.vectors(share)
+        nearest = np.maximum.reduceat(vectors @ phrases.T, self._firsts, axis=1)
+        return (nearest + vectors @ unit(np.add.reduceat(phrases, self._firsts)).T) / 2, nearest
+
+
+def _narrow(is_verdict: np.ndarray, is_long: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """Whether each topic is one point: its name, or most examples, are verdicts of several words.
+
+    The flags are those of every phrase. Each topic's start at its name, at one of `firsts`.
+    """
+    is_point = is_verdict & is_long
+    shares = np.add.reduceat(is_point.astype(int), firsts) / np.diff([*firsts, len(is_point)])
+    narrow = is_point[firsts] | (shares > 0.6)
+    # In a list of points, "Dark mode" and "Overpriced" are points too.
+    return narrow | ((is_verdict | is_long)[firsts] & (narrow.mean() > 0.5))
+
+
+def _best(scores: np.ndarray, fits: np.ndarray) -> np.ndarray:
+    return np.where(fits.any(1), np.where(fits, scores, -np.inf).argmax(1), -1)

@@ -4,7 +4,7 @@ import pytest
 from spacy_absa.findings.gists import load_gists
 from spacy_absa.findings.point_names import Namer
 from spacy_absa.ml.meanings import unit
-from spacy_absa.pipeline.topics import read_quotes
+from spacy_absa.pipeline.alone import read_quotes
 from spacy_absa.text.quotes import Quote
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import spacy_absa
 from spacy_absa.findings.saved_meanings import SavedMeanings
-from spacy_absa.pipeline import topics
+from spacy_absa.pipeline import alone
 
 REVIEWS = ["The pizza was cold. The staff were rude.", "It crashes on launch.", "", "Great bed."]
 
@@ -20,13 +20,13 @@ def results():
 @pytest.fixture
 def read(monkeypatch):
     """The clauses that the model is asked to read."""
-    texts, read_quotes = [], topics.read_quotes
+    texts, read_quotes = [], alone.read_quotes
 
     def noting(quotes, model):
         texts.extend(quote.text for quote in quotes)
         return read_quotes(quotes, model)
 
-    monkeypatch.setattr(topics, "read_quotes", noting)
+    monkeypatch.setattr(alone, "read_quotes", noting)
     return texts
 
 
