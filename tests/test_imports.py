@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "heads": {"nn", "ml"},
     "pipeline": {"text", "upgrade", "nn", "ml"},
     "training": BASE | {"nn", "ml", "pipeline"},
-    "analysis": BASE | {"pipeline", "upgrade"},
+    "analysis": BASE | {"ml", "pipeline", "upgrade"},
     "findings": BASE | {"ml", "pipeline", "analysis"},
     "report": BASE | {"analysis", "findings"},
     "api": BASE | {"analysis", "findings", "report"},

@@ -10,7 +10,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
+from typing import Any
 
+from ..ml.meanings import Meanings
 from ..text.overall import overall_polarity
 from .judge import Judge
 from .schema import Record, is_flagged
@@ -75,8 +77,11 @@ def judge_batches(
 def _judged(batch: list[Record], judge: Judge) -> list[Record]:
     texts = ["" if is_flagged(record) else record["text"] for record in batch]
     found = judge(texts, [record.get("side") for record in batch])
-    for record, statements in zip(batch, found, strict=True):
+    for record, verdicts in zip(batch, found, strict=True):
+        statements: list[Any] = [verdict.to_dict(record["text"]) for verdict in verdicts]
         record["statements"], record["overall"] = statements, overall_polarity(statements)
+        if verdicts and verdicts[0].meaning is not None:
+            record["meanings"] = Meanings.of_verdicts(verdicts).codes()
     return batch
 
 

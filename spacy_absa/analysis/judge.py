@@ -10,10 +10,10 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..files.decoding import read_text
+from ..ml.verdict import Verdict
 from ..text.surveys import Side
 from ..text.topics import Topics, check_topics, parse_topics
 from .fingerprint import model_digest, model_stamp, signature
-from .schema import Statement
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -64,14 +64,14 @@ class Judge:
         if self.threshold is not None and not MIN_THRESHOLD <= self.threshold <= 1:
             raise ValueError(f"`threshold` must be from {MIN_THRESHOLD} to 1.")
 
-    def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[list[Statement]]:
-        """The statements of each of `texts`, which answer questions that ask for `sides`."""
-        from ..pipeline.texts import statements_of
+    def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[list[Verdict]]:
+        """The verdicts of each of `texts`, which answer questions that ask for `sides`."""
+        from ..pipeline.texts import judge_texts
 
         with _IN_USE, _device(self.gpu_id):
             # In a notebook, a model may be trained again between two calls.
             loaded = _load(self.model, model_stamp(self.model), self.gpu_id)
-            return statements_of(loaded.using(self.topics, self.threshold), texts, sides)
+            return judge_texts(loaded.using(self.topics, self.threshold), texts, sides)
 
     def signature(self) -> str:
         return signature(self.model, self.threshold, self.topics)

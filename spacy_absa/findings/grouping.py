@@ -22,7 +22,7 @@ class Closeness:
     """Cosines, chosen on the dev sets with `python -m benchmarks.problems tune`."""
 
     # Between a cluster's statements, on average.
-    within: float = 0.48
+    within: float = 0.5
     # Between two groups' centres, for them to be one.
     same: float = 0.75
     # Between a statement and its group's centre.

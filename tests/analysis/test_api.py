@@ -11,7 +11,7 @@ from thinc.api import NumpyOps, get_current_ops, set_current_ops
 
 import spacy_absa
 from spacy_absa.files.formats import open_table
-from spacy_absa.pipeline.texts import statements_of
+from spacy_absa.pipeline.texts import judge_texts
 
 TEXT = "The food was delicious but the service was terrible."
 BED = "The bed was awful."
@@ -154,9 +154,9 @@ def test_a_run_on_the_cpu_ignores_the_device_that_was_chosen_before(monkeypatch)
 
     def noting(*arguments):
         seen.append(isinstance(get_current_ops(), OtherOps))
-        return statements_of(*arguments)
+        return judge_texts(*arguments)
 
-    monkeypatch.setattr("spacy_absa.pipeline.texts.statements_of", noting)
+    monkeypatch.setattr("spacy_absa.pipeline.texts.judge_texts", noting)
     for gpu_id in (0, -1):
         spacy_absa.analyze([BED], gpu_id=gpu_id)
     assert seen == [True, False] and not isinstance(get_current_ops(), OtherOps)
