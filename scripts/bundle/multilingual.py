@@ -22,7 +22,7 @@ from .student import made_up, meanings, statements
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL = Adapter("multilingual", BASE, "xx", rank=24, frozen_layers=2, rate=1.2e-3)
 PASSES = 2  # over the other languages. The English is shared out among them.
-PHRASES = 9000
+PHRASES = 6000
 
 
 def other_languages(dev: bool = False) -> list[LabelledText]:
@@ -42,9 +42,9 @@ def train_multilingual() -> None:
     state = {k.removeprefix("heads."): v for k, v in safetensors.torch.load(earlier).items()}
     for module in (encoder_shim(model.layers[0]).module.transformer, heads_shim(model).module):
         module.load_state_dict(state, strict=False)
-    singles = rng.sample(written_statements(), 2500) + made_up(500, rng)
-    singles += alone(lessons.aspects_alone({"written": 1500, "joins": 500}, rng))
-    english = lessons.with_strangers(whole_reviews("statements")[::2], rng)
+    singles = rng.sample(written_statements(), 1500) + made_up(500, rng)
+    singles += alone(lessons.aspects_alone({"written": 1200, "joins": 400}, rng))
+    english = lessons.with_strangers(whole_reviews("statements")[::3], rng)
     english = meanings().added_to(english + lessons.spliced(singles, rng))
     rng.shuffle(english)
     passes = [english[i::PASSES] + lessons.spliced(alone(others), rng) for i in range(PASSES)]
