@@ -19,7 +19,7 @@ from .standoff import encode, write_lines
 
 FOLDER = ASSETS / "reviews" / "teacher"
 SHARD = 400  # reviews
-SHARDS = 6
+SHARDS = 4
 
 
 def _verdicts(nlp: Language, lessons: list[Lesson]) -> Iterator[list[Verdict]]:
