@@ -110,12 +110,15 @@ def main(
     setfit_steps: Annotated[int, typer.Option(help="For each of its two encoders.")] = 100,
     spacy_model: Annotated[str, typer.Option(help="Gives SetFit its nouns.")] = "en_core_web_lg",
     seeds: int = 3,
+    sizes: Annotated[
+        list[int] | None, typer.Option("--size", help="By default, 50 and 200.")
+    ] = None,
 ) -> None:
     bundle = {"bundle": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:16]}
     rows = {("0", "spacy-absa"): [remembered("few-shot/0", bundle, partial(run_ours, 0, 0))]}
     # Seeds outermost, so that a stopped benchmark has whole tables to show with fewer seeds.
     for seed in range(seeds):
-        for size in SIZES:
+        for size in sizes or SIZES:
             name = f"few-shot/{size}_seed{seed}"
             ours = remembered(name, bundle, partial(run_ours, size, seed))
             rows.setdefault((str(size), "spacy-absa"), []).append(ours)

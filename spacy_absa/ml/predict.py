@@ -94,7 +94,7 @@ def _aspects(
     found = [
         (row, start, end)
         for row, start, end in to_ranges(
-            heads.finder(encoded.tokens, mask), mask, threshold
+            heads.finder(encoded.tokens, mask), mask, heads.finder_threshold(threshold)
         ).tolist()
         if group[row].aspects is None
         and (heads.clauses is None or says_something(group[row].words[start:end]))

@@ -38,11 +38,15 @@ class Heads(nn.Module):
         meanings: int = 0,
         marks: Sequence[str] = (),
         passage: int = 0,
+        restraint: float = 1.0,
     ) -> None:
-        """`passage` is how many pieces of a text the encoder reads at once; 0 for a sentence."""
+        """`passage` is how many pieces of a text the encoder reads at once; 0 for a sentence.
+
+        `restraint` multiplies the odds that an aspect needs in order to be found.
+        """
         super().__init__()
         self.labels, self.mark_names, self.passage = labels, list(marks), passage
-        self.topic_names = list(topics)
+        self.topic_names, self.restraint = list(topics), restraint
         sizes = Sizes(width, embedding_width, len(labels))
         self.finder = Tagger(width)
         self.classifier = make_classifier(sizes)
@@ -51,6 +55,10 @@ class Heads(nn.Module):
         self.topics = TopicHead(sizes, len(topics), meanings) if topics else None
         self.marks = MarkHead(width, len(marks)) if marks else None
         self.register_buffer("temperature", torch.ones(()))
+
+    def finder_threshold(self, threshold: float) -> float:
+        raised = self.restraint * threshold
+        return raised / (raised + 1 - threshold)
 
     def finder_loss(self, encoded: Encoded, tags: Tensor) -> Tensor:
         mask = encoded.token_mask

@@ -16,6 +16,7 @@ from spacy_absa.training.adapt import loop
 from spacy_absa.training.adapt.calibrate import calibrate
 from spacy_absa.training.adapt.folder import ModelFolder
 from spacy_absa.training.adapt.plan import hold_out
+from spacy_absa.training.adapt.restraint import restrain
 from spacy_absa.training.corpus.read import read_corpus
 from spacy_absa.training.evaluation import score_texts
 
@@ -78,6 +79,26 @@ def test_keeps_the_verdicts_and_opinions_that_it_was_not_taught(adapted):
     assert opinions == [["delicious"], ["rude"]]
 
 
+def test_keeps_the_requests_that_it_was_not_taught(adapted, bundled):
+    def requests(nlp):
+        texts = ["Please add a dark mode.", "The app keeps crashing."]
+        return [any(each.request for each in doc._.statements) for doc in nlp.pipe(texts)]
+
+    assert requests(adapted[1]) == requests(bundled)
+
+
+def test_a_corrected_polarity_wins_over_all_that_the_model_said(tmp_path, model, bundled):
+    def polarities(nlp):
+        return [each.polarity for each in nlp("The screen is sick.")._.statements]
+
+    templates = {"The {} is sick.": "+", "Their {} is so sick!": "+", "The {} is awful.": "-"}
+    data = write_table(tmp_path / "labels.csv", templates)
+    said = run("train", data, "-o", model).stderr
+    assert "negative" in polarities(bundled)
+    assert polarities(spacy.load(model)) == ["positive"]
+    assert "Warning: on the held-out" not in said
+
+
 def test_prints_the_scores_before_and_those_of_the_saved_model(adapted):
     folder, nlp, result = adapted
     _, dev = hold_out(read_corpus(folder.parent / "labels.csv").texts, 0)
@@ -134,6 +155,14 @@ def test_another_language_from_a_base_stands_alone(tmp_path, tiny_bert, model):
     package(model, tmp_path / "packages", name="mine", create_sdist=False)
     meta = json.loads((tmp_path / "packages/es_mine-0.0.0/meta.json").read_text())
     assert any(name.replace("_", "-").startswith("spacy-absa") for name in meta["requirements"])
+
+
+def test_a_restraint_on_the_finder_is_saved(adapted, tmp_path):
+    nlp = spacy.load(adapted[0])
+    assert verdicts(nlp("The pizza was delicious."))
+    restrain(nlp, 1e7)
+    nlp.to_disk(tmp_path)
+    assert not verdicts(spacy.load(tmp_path)("The pizza was delicious."))
 
 
 def test_calibration_brings_confidence_to_accuracy(adapted):

@@ -13,6 +13,7 @@ from spacy_absa.training.adapt.examples import looks_partial, to_example
 from spacy_absa.training.adapt.gaps import Filler
 from spacy_absa.training.adapt.plan import hold_out, make_plan, polarities
 from spacy_absa.training.adapt.predictions import Predictions, predict
+from spacy_absa.training.adapt.restraint import restraint_for
 from spacy_absa.training.corpus.split import text_key
 
 [MEAL] = labelled(["The [food|+] was delicious but the service was terrible."])
@@ -107,3 +108,11 @@ def test_each_correction_is_one_difference_from_the_model(bundled):
 )
 def test_a_model_is_called_worse_only_beyond_chance(mended, broken, allowed, worse):
     assert is_clearly_worse(mended, broken, allowed) == worse
+
+
+def test_the_finder_is_held_back_only_if_the_file_lacks_sentences_with_no_aspect(bundled):
+    def restraint(line, steps=200):
+        return restraint_for(bundled, [to_example(bundled, *labelled([line]))], steps)
+
+    assert restraint("Good [food|+].") > restraint("Good [food|+].", steps=10) > 1
+    assert restraint("We came on Friday. Good [food|+].") == 1

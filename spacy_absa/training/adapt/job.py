@@ -71,6 +71,7 @@ def train(
     from .comparison import Comparison
     from .examples import adapting_examples, fresh_examples
     from .loop import fit
+    from .restraint import restrain, restraint_for
     from .start import bundled_pipeline, fresh_pipeline, initialize
 
     fix_random_seed(seed)
@@ -86,6 +87,8 @@ def train(
         examples, comparison = fresh_examples(nlp, training), None
     suited_rate = initialize(nlp, examples)
     plan = make_plan(len(examples), base is not None, epochs)
+    if base is None:
+        restrain(nlp, restraint_for(nlp, examples, plan.steps))
     say(
         f"Training on {len(examples)} texts for {plan.epochs} epochs. "
         f"The model's labels: {', '.join(aspect_pipe(nlp).labels)}."
