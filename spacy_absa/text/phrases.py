@@ -16,15 +16,14 @@ BETWEEN_WORDS, AFTER_AN_OPEN_END = 3.0, 9.0
 
 def break_costs(words: Sequence[str]) -> list[float]:
     """For each of `words`, how much speaks against a clause that starts or ends just before it."""
-    return [0.0, *(_break_cost(before, after) for before, after in pairwise(words))]
-
-
-def _break_cost(before: str, after: str) -> float:
-    if not (before[-1].isalnum() and after[-1].isalnum()) or before in english.LINKS:
-        return 0.0
-    if before in english.OPEN_ENDS:
-        return AFTER_AN_OPEN_END
-    return 0.0 if after in english.LINKS else BETWEEN_WORDS
+    costs = [0.0] * len(words)
+    for i, (before, after) in enumerate(pairwise(words), 1):
+        if before[-1].isalnum() and after[-1].isalnum() and before not in english.LINKS:
+            if before in english.OPEN_ENDS:
+                costs[i] = AFTER_AN_OPEN_END
+            elif after not in english.LINKS:
+                costs[i] = BETWEEN_WORDS
+    return costs
 
 
 def says_something(words: Sequence[str]) -> bool:
