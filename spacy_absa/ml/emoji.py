@@ -1,6 +1,7 @@
 """Teaches an encoder the emoji that its tokenizer does not know."""
 
 import unicodedata
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
@@ -32,7 +33,9 @@ def add_emoji(tokenizer: Tokenizer, unknown: int | None, table: Tensor) -> Tenso
     tokenizer.no_padding()
     names = {s: pieces(unicodedata.name(s).lower()) for s in symbols() if unknown in pieces(s)}
     tokenizer.add_tokens(list(names))
-    rows = {tokenizer.token_to_id(symbol): own for symbol, own in names.items()}
+    rows: dict[Any, list[int]] = {
+        tokenizer.token_to_id(symbol): own for symbol, own in names.items()
+    }
     if (more := max(rows, default=0) + 1 - len(table)) > 0:
         table = torch.cat([table, table.new_zeros(more, table.shape[1])])
     for row, own in rows.items():

@@ -16,8 +16,8 @@ from .emoji import add_emoji
 
 CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
 WORD_TABLE = "embeddings.word_embeddings.weight"
-_SHAPE = ("model_type", "hidden_act", "hidden_size", "intermediate_size", "layer_norm_eps")
-_SHAPE += ("num_attention_heads", "num_hidden_layers", "pad_token_id")
+_SHAPE = ["model_type", "hidden_act", "hidden_size", "intermediate_size", "layer_norm_eps"]
+_SHAPE += ["num_attention_heads", "num_hidden_layers", "pad_token_id"]
 _SAMPLE = "The Café wasn't GREAT, ﬁne: 3.50€ for unsweetened tea!  很好 👍"
 
 

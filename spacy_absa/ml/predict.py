@@ -108,7 +108,8 @@ def _clauses(
     assert heads.clauses is not None
     mask = encoded.token_mask
     costs = padded([break_costs(sentence.words) for sentence in group], torch.device("cpu"))
-    return to_clauses(*heads.clauses(encoded.tokens, mask), mask, aspects, costs.numpy())
+    every, unnamed = heads.clauses(encoded.tokens, mask)
+    return to_clauses(every, unnamed, mask, aspects, costs.numpy())
 
 
 def _clause_of(aspect: Range, clauses: list[Clause]) -> Range | None:
@@ -163,7 +164,7 @@ def _add_missing_sides(
         for row, side in (chances >= max(SURE_SIDE, threshold)).nonzero().tolist()
         if group[row].aspects is None and all(each.side != side for each in chosen[row])
     ]
-    places = []
+    places: list[Place] = []
     for row in sorted({row for row, _ in missing if encoded.token_mask[row].any()}):
         words = group[row].words
         parts = [(row, a, b) for a, b, *_ in clauses[row] if says_something(words[a:b])]

@@ -50,11 +50,12 @@ class PieceEncoder(nn.Module):
     def tokenize(self, texts: list[str]) -> list[Encoding]:
         return list(map(self._encode, texts))
 
-    def _encode(self, *texts: str) -> Encoding:
+    def _encode(self, text: str, second: str | None = None) -> Encoding:
         # A "[SEP]" in a review is text. The setting does not survive pickling.
         if not self.tokenizer.encode_special_tokens:
             self.tokenizer.encode_special_tokens = True
-        return self.tokenizer.encode(*(text.translate(_PLAIN_CHARACTERS) for text in texts))
+        second = None if second is None else second.translate(_PLAIN_CHARACTERS)
+        return self.tokenizer.encode(text.translate(_PLAIN_CHARACTERS), second)
 
     def windows(self, encoding: Encoding) -> list[Encoding]:
         """An encoder with a short window reads a long sentence in several."""

@@ -46,11 +46,11 @@ def given_aspects(doc: Doc, source: str | None) -> list[SavedSpan] | None:
 
 def _are_found(doc: Doc, aspects: list[SavedSpan]) -> bool:
     """Whether these are just the aspects that an earlier run found, with none added or removed."""
+    ranges = sorted(span[:2] for span in aspects)
     if FOUND_KEY in doc.spans:
-        found = [span[:2] for span in saved_spans(doc.spans[FOUND_KEY])]
-    elif (found := upgrade_found_aspects(doc)) is None:
-        return False
-    return sorted(found) == sorted(span[:2] for span in aspects)
+        return ranges == sorted(span[:2] for span in saved_spans(doc.spans[FOUND_KEY]))
+    found = upgrade_found_aspects(doc)
+    return found is not None and ranges == sorted(found)
 
 
 def annotate(doc: Doc, verdicts: list[Verdict], given: list[SavedSpan] | None) -> None:
