@@ -140,7 +140,7 @@ BLANK_ANSWER = re.compile(
 )
 
 # Trimmed from the edges of a clause, and of a found aspect.
-LOOSE_STARTS = _set("and but or")
+LOOSE_STARTS = _set("and but or • · ▪ ● * - – —")
 LOOSE_ENDS = _set("and but or the my as when if because while although which - / (")
 LOOSE_ASPECT_EDGES = LOOSE_ENDS | _set("of with for")
 
