@@ -68,7 +68,7 @@ def print_whole_reviews(nlp: Language, split: str) -> None:
     rows = []
     for stars, side in ((1, "negative"), (5, "positive")):
         agreed = [own.overall == side for review, own in pairs if review.stars == stars]
-        rows.append([str(stars), str(len(agreed)), percent(np.mean(agreed))])
+        rows.append([str(stars), str(len(agreed)), percent(sum(agreed) / len(agreed))])
     print_table(["stars", "reviews", "`overall_polarity` agrees"], rows)
 
 

@@ -5,7 +5,7 @@ import torch
 from spacy.language import Language
 from spacy.util import minibatch
 
-from spacy_absa.ml.batch import Batch
+from spacy_absa.ml.batch import Batch, Sentence
 from spacy_absa.ml.model import encode, heads_shim
 from spacy_absa.ml.predict import sentence_sides
 from spacy_absa.nn.marks import SIDES
@@ -36,9 +36,12 @@ def _side_logits(nlp: Language, reviews: list[Lesson]) -> np.ndarray:
     model = aspect_pipe(nlp).model
     heads, rows = heads_shim(model).module.eval(), []
     for some in minibatch(reviews, 50):
-        lines, logits = [own for review in some for own in to_sentences(nlp, review)], {}
+        lines = [own for review in some for own in to_sentences(nlp, review)]
+        logits: dict[Sentence, np.ndarray] = {}
         for group, encoded in encode(model, Batch([], sum(lines, [])), is_train=False)[0]:
-            logits.update(zip(group, sentence_sides(heads, group, encoded).numpy(), strict=True))  # type: ignore[union-attr]
+            sides = sentence_sides(heads, group, encoded)
+            assert sides is not None
+            logits.update(zip(group, sides.numpy(), strict=True))
         rows += [np.max([logits[sentence] for sentence in own], 0) for own in lines]
     return np.array(rows)[:, [heads.labels.index(side) for side in SIDES]]
 

@@ -42,7 +42,8 @@ def to_example(nlp: Language, text: LabelledText) -> Example:
 
 def to_steps(nlp: Language, passes: list[list[Lesson]], pieces: int) -> list[Step]:
     """Steps of about this many pieces. Every training drops its scoring text here."""
-    rng, steps = random.Random(0), []
+    rng = random.Random(0)
+    steps: list[Step] = []
     for lessons in passes:
         sized = [pair for each in without(banned_keys(), lessons) for pair in _passages(nlp, each)]
         rng.shuffle(sized)

@@ -28,13 +28,16 @@ def _scaled(sums: Tensor, row_scales: Tensor, column_scales: Tensor, bias: Tenso
 
 
 # Step by step, these two would take as long as the product between them.
-_quantise, _scale = (torch.compile(step, dynamic=True) for step in (_quantised, _scaled))
+_quantise = torch.compile(_quantised, dynamic=True)
+_scale = torch.compile(_scaled, dynamic=True)
 
 
 class _Product:
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         steps, scales = _quantised(_rotated(weight.detach().contiguous()))
-        self.steps, self.scales, self.bias = steps.T.contiguous(), scales[:, 0], bias.detach()
+        self.steps: Tensor = steps.T.contiguous()
+        self.scales: Tensor = scales[:, 0]
+        self.bias = bias.detach()
 
     def __call__(self, rows: Tensor) -> Tensor:
         steps, scales = _quantise(_rotated(rows.detach()).detach())
