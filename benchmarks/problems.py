@@ -170,8 +170,9 @@ def score(
 def tune() -> None:
     """Print the best settings of findings/grouping.py and specifics.py on the dev sets."""
     sets, scores = listed_sets("dev"), {}
-    grid = product((0.4, 0.5, 0.6), (0.6, 0.65, 0.7, 0.75, 0.8), (0.5, 0.55, 0.6, 0.65, 0.7))
-    for vagueness, closeness in product((0.3, 0.5, 0.7), [Closeness(*each) for each in grid]):
+    # A lower `member` raises F1 a little, and counts more reviews that do not belong.
+    grid = product((0.3, 0.36, 0.42), (0.56, 0.62, 0.68), (0.48, 0.54))
+    for vagueness, closeness in product((0.4, 0.6), [Closeness(*each) for each in grid]):
         found = (
             points_of(read_specifics(s.records, "negative", vagueness), closeness) for s in sets
         )

@@ -13,8 +13,10 @@ _SAMPLE = 4000
 _MOST_SAMPLES = 3
 _REFINEMENTS = 3
 _BATCH = 8192
-# So much of what all the vectors share is taken out: in one app's reviews, all is about the app.
-_SHARED = 0.5
+# From 0 for none to 0.5 for whitening.
+_EVENING = 0.35
+# From this many vectors to ten times as many, the cosines rise by so much.
+_FEW, _FINER = 400, 0.18
 
 
 @dataclass(frozen=True)
@@ -22,18 +24,23 @@ class Closeness:
     """Cosines, chosen on the dev sets with `python -m benchmarks.problems tune`."""
 
     # Between a cluster's statements, on average.
-    within: float = 0.5
+    within: float = 0.36
     # Between two groups' centres, for them to be one.
-    same: float = 0.75
+    same: float = 0.62
     # Between a statement and its group's centre.
-    member: float = 0.55
+    member: float = 0.48
+
+    def for_count(self, count: int) -> "Closeness":
+        """More statements bear finer groups, such as "slow service" beside "poor service"."""
+        finer = _FINER * float(np.clip(np.log10(max(count, 1) / _FEW), 0, 1))
+        return Closeness(self.within + finer, self.same + finer / 2, self.member + finer)
 
 
 def group_vectors(
     vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness
 ) -> np.ndarray:
     """Each vector's group, or `NO_GROUP`. A group has `least` different `reviews` or more."""
-    vectors = unit(vectors - _SHARED * vectors.sum(0) / max(len(vectors), 1))
+    vectors, closeness = _evened(vectors), closeness.for_count(len(vectors))
     random = np.random.default_rng(0)
     centres, rest = vectors[:0], np.arange(len(vectors))
     for _ in range(_MOST_SAMPLES):
@@ -59,6 +66,12 @@ def centres_of(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return unit(
         csr_array((np.ones(len(placed), np.float32), (groups[placed], placed)), shape) @ vectors
     )
+
+
+def _evened(vectors: np.ndarray) -> np.ndarray:
+    """Shrink the directions that many share: in a restaurant's reviews, "food" says little."""
+    weights, axes = np.linalg.eigh(vectors.T @ vectors)
+    return unit(vectors @ (axes * (weights + weights.mean() + 1e-6) ** -_EVENING))
 
 
 def _cluster(vectors: np.ndarray, cosine: float) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..analysis.schema import Record
 from ..ml.meanings import unit
+from ..text.english import OPPOSITES, words
 from .gists import REQUEST
 from .grouping import Closeness, group_vectors
 from .point_names import Name, Namer, different, plain
@@ -19,6 +20,8 @@ MIN_STATEMENTS = 20
 # A point needs this many reviews, and this share of them.
 MIN_REVIEWS = 3
 MIN_SHARE = 0.001
+# A group is split if each of two opposites has this share of it.
+_OPPOSED = 0.1
 _QUOTES = 3
 _EXAMPLES = 4
 # In characters.
@@ -62,21 +65,62 @@ def find_points(records: Iterable[Record], polarity: str) -> list[Group]:
 def points_of(said: Specifics, closeness: Closeness) -> list[Group]:
     if len(said.texts) < MIN_STATEMENTS:
         return []
-    vectors, namer = said.meanings.vectors(), Namer(said.texts)
-    least = max(MIN_REVIEWS, round(MIN_SHARE * said.review_count))
-    numbers = group_vectors(vectors, said.rows, least, closeness)
-    # Groups that get one name are one point.
+    finder = _Finder(said, closeness)
+    # A group joins a larger one whose name says the same.
     named: dict[Name, list[int]] = {}
-    for number in range(numbers.max() + 1):
-        members = _typical_first(np.flatnonzero(numbers == number), vectors)
-        kind = REQUEST if _asks(said, members) else said.polarity
-        name = namer.name([said.texts[i] for i in members], unit(vectors[members].mean(0)), kind)
+    for name, members in sorted(finder.named_groups(), key=lambda pair: -len(pair[1])):
+        name = next((each for each in named if finder.namer.says_the_same(each, name)), name)
         named.setdefault(name, []).extend(members)
     groups = [
-        _group(said, name, _typical_first(np.array(members), vectors), namer)
+        _group(said, name, _typical_first(np.array(members), finder.vectors), finder.namer)
         for name, members in named.items()
+        if finder.is_large(members)
     ]
     return sorted(groups, key=lambda group: (-len(group.point.rows), group.point.name))
+
+
+class _Finder:
+    """Groups and names statements, which it knows by their index in `said`."""
+
+    def __init__(self, said: Specifics, closeness: Closeness) -> None:
+        self._said, self._closeness = said, closeness
+        self._least = max(MIN_REVIEWS, round(MIN_SHARE * said.review_count))
+        self.vectors, self.namer = said.meanings.vectors(), Namer(said.texts)
+
+    def is_large(self, members: np.ndarray | list[int]) -> bool:
+        return len(np.unique(self._said.rows[members])) >= self._least
+
+    def named_groups(self) -> Iterator[tuple[Name, np.ndarray]]:
+        for name, members in self._named(np.arange(len(self.vectors))):
+            # Among complaints about staff alone, rudeness stands out.
+            for inner, part in self._named(members) if name.is_broad else ():
+                if not inner.is_broad:
+                    yield inner, part
+                    members = np.setdiff1d(members, part)
+            yield name, members
+
+    def _named(self, among: np.ndarray) -> Iterator[tuple[Name, np.ndarray]]:
+        said, vectors = self._said, self.vectors
+        numbers = group_vectors(vectors[among], said.rows[among], self._least, self._closeness)
+        for number in range(numbers.max() + 1):
+            for members in self._apart(among[numbers == number]):
+                typical = _typical_first(members, vectors)
+                texts, aspects = ([own[i] for i in typical] for own in (said.texts, said.aspects))
+                kind = REQUEST if _asks(said, typical) else said.polarity
+                if name := self.namer.name(texts, aspects, unit(vectors[members].mean(0)), kind):
+                    yield name, members
+
+    def _apart(self, members: np.ndarray) -> list[np.ndarray]:
+        """The group, or its two parts if they say opposite things."""
+        said = [set(words(self._said.texts[i])) for i in members]
+        for pair in OPPOSITES:
+            one, other = (np.array([not side.isdisjoint(own) for own in said]) for side in pair)
+            sure = [members[one & ~other], members[other & ~one]]
+            if all(self.is_large(part) and len(part) > _OPPOSED * len(members) for part in sure):
+                first, second = (unit(self.vectors[part].mean(0)) for part in sure)
+                is_first = np.where(one == other, self.vectors[members] @ (first - second) > 0, one)
+                return [members[is_first], members[~is_first]]
+        return [members]
 
 
 def _typical_first(members: np.ndarray, vectors: np.ndarray) -> list[int]:

@@ -23,6 +23,7 @@ class Specifics:
     places: list[tuple[int, int]]
     rows: np.ndarray
     texts: list[str]
+    aspects: list[str]
     topics: list[str | None]
     requests: np.ndarray
     meanings: Meanings
@@ -40,16 +41,18 @@ def read_specifics(
             i: s for i, s in enumerate(record["statements"]) if s["polarity"].lower() == polarity
         }
         saved.add(record, own)
-        found += [((index, i), row, s["text"], s["topic"], s["request"]) for i, s in own.items()]
+        found += [((index, i), row, s["topic"], s["request"]) for i, s in own.items()]
     meanings = saved.meanings()
     kept = np.flatnonzero(meanings.vagueness < max_vagueness)
-    places, rows, texts, topics, requests = ([found[i][n] for i in kept] for n in range(5))
+    places, rows, topics, requests = ([found[i][n] for i in kept] for n in range(4))
+    quotes = [saved.quotes[i] for i in kept]
     return Specifics(
         polarity,
         len(reviews),
         places,
         np.array(rows),
-        texts,
+        [quote.text for quote in quotes],
+        [quote.text[slice(*quote.aspect or (0, 0))] for quote in quotes],
         topics,
         np.array(requests),
         meanings[kept],

@@ -167,3 +167,17 @@ OPENERS = _set(
     """The This That There They It Its We Our My No Not Nothing Everything Very Really Great Good
     Bad Nice Poor Excellent Lovely Would Was But Also However Stayed"""
 )
+# In a point's name, these say no more than its side,
+BARE_VERDICTS = _set("bad poor good great nice problem")
+# and these claim nothing that its statements would have to say.
+MILD_WORDS = BARE_VERDICTS | _set("a the to of in on at for with be do t s it this and i my we our")
+MILD_WORDS |= _set("very so too add quality")
+# Opposite faults, whose vectors are too alike to tell apart.
+OPPOSITES = [
+    (_set("small tight short narrow tiny snug"), _set("large big loose long wide huge baggy")),
+    (_set("hot warm"), _set("cold cool")),
+    (_set("thin"), _set("thick")),
+    (_set("soft"), _set("hard firm")),
+    (_set("loud"), _set("quiet low")),
+    (_set("bright"), _set("dark dim")),
+]

@@ -3,7 +3,7 @@ import pytest
 
 from spacy_absa.findings.gists import load_gists
 from spacy_absa.findings.point_names import Namer
-from spacy_absa.ml.meanings import unit
+from spacy_absa.ml.meanings import WIDTH, unit
 from spacy_absa.pipeline.alone import read_quotes
 from spacy_absa.text.quotes import Quote
 
@@ -13,7 +13,7 @@ def vectors_of(texts):
 
 
 def name_of(texts, kind="negative"):
-    return Namer(texts).name(texts, unit(vectors_of(texts).mean(0)), kind)
+    return Namer(texts).name(texts, [], unit(vectors_of(texts).mean(0)), kind)
 
 
 def test_the_shipped_vectors_are_those_of_the_bundled_model():
@@ -32,16 +32,28 @@ def test_the_shipped_vectors_are_those_of_the_bundled_model():
     ],
 )
 def test_a_common_point_gets_one_of_our_names(texts, kind, name):
-    assert name_of(texts, kind) == (name, True)
+    assert name_of(texts, kind) == (name, True, kind)
 
 
-def test_a_point_that_no_gist_fits_gets_its_own_clause():
+def unlike_any_gist(texts, aspects=()):
+    return Namer(texts).name(texts, aspects, np.zeros(WIDTH, np.float32), "negative")
+
+
+def test_a_point_that_no_gist_fits_gets_its_own_clause_which_is_not_for_sharing():
     texts = ["The <b>kayak</b> has a wobbly rudder!", "my kayak has a wobbly rudder"] * 3
-    centre = np.zeros(vectors_of(texts).shape[1], np.float32)
-    assert Namer(texts).name(texts, centre, "negative") == ("the kayak has a wobbly rudder", False)
+    assert unlike_any_gist(texts)[:2] == ("the kayak has a wobbly rudder", False)
+
+
+def test_a_name_claims_no_more_than_the_statements_share():
+    texts = [
+        f"the chicken was {each}"
+        for each in ["raw", "dry", "salty", "burnt", "tough", "cold", "old", "odd"]
+    ]
+    assert unlike_any_gist(texts, ["chicken"] * 8)[:2] == ("problems with chicken", True)
+    assert unlike_any_gist(["raw", "late", "loud", "rude", "dear", "dull"]) is None
 
 
 def test_a_clause_that_names_a_person_is_never_a_name():
     texts = ["Priya was rude", "we found Priya rude", "thanks for nothing ravi", "PRIYA WAS SLOW"]
-    typical = [*texts, "the waiter was rude"] * 1 + ["x"] * 5
+    typical = [*texts, "the waiter was rude", *["x"] * 5]
     assert list(Namer(typical + texts[:2] * 5).short_clauses(typical)) == ["the waiter was rude"]

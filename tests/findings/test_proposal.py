@@ -94,3 +94,13 @@ def test_flagged_rows_do_not_count_and_too_few_reviews_are_refused(saved, tmp_pa
 def test_the_input_is_not_overwritten(saved):
     with pytest.raises(ValueError, match="would overwrite the input"):
         run(saved, "-o", saved)
+
+
+def test_opposite_faults_are_two_problems():
+    forms = ["It runs {}.", "This dress runs {}.", "The dress runs very {}.", "It runs so {}."] * 3
+    texts = [form.format(size) for size in ("small", "large") for form in forms]
+    results = spacy_absa.analyze([{"id": i, "text": text} for i, text in enumerate(texts)])
+    assert {point.name: point.rows for point in results.problems()} == {
+        "runs small": tuple(range(1, 13)),
+        "runs large": tuple(range(13, 25)),
+    }
