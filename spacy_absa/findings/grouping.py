@@ -13,7 +13,7 @@ _SAMPLE = 4000
 _MOST_SAMPLES = 3
 _REFINEMENTS = 3
 _BATCH = 8192
-# From 0 for none to 0.5 for whitening.
+# How far the directions that many vectors share are shrunk: from 0, to 0.5 for whitening.
 _EVENING = 0.35
 # From this many vectors to ten times as many, the cosines rise by so much.
 _FEW, _FINER = 400, 0.18
@@ -36,14 +36,44 @@ class Closeness:
         return Closeness(self.within + finer, self.same + finer / 2, self.member + finer)
 
 
+# For vectors as they are, in a group with this share of them.
+_TIGHT, _DOMINANT = Closeness(within=0.7, same=0.85, member=0.75), 0.08
+
+
 def group_vectors(
     vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness
 ) -> np.ndarray:
     """Each vector's group, or `NO_GROUP`. A group has `least` different `reviews` or more."""
-    vectors, closeness = _evened(vectors), closeness.for_count(len(vectors))
+    # `group_finely` would dissolve a group that holds much of the file, so those come first.
+    many = max(least, round(_DOMINANT * len(vectors)))
+    groups = _group(vectors, reviews, many, _TIGHT, samples=1)
+    rest = groups == NO_GROUP
+    others = group_finely(vectors, reviews, least, closeness, among=rest)
+    groups[rest] = np.where(others == NO_GROUP, NO_GROUP, others + groups.max(initial=NO_GROUP) + 1)
+    return groups
+
+
+def group_finely(
+    vectors: np.ndarray,
+    reviews: np.ndarray,
+    least: int,
+    closeness: Closeness,
+    among: np.ndarray | slice = slice(None),
+) -> np.ndarray:
+    """The same for those `among` them, by what tells them apart and not by what they share."""
+    own, count = vectors[among], len(vectors)
+    # In a restaurant's reviews, the direction of "food" says little.
+    weights, axes = np.linalg.eigh(own.T @ own)
+    evened = unit(own @ (axes * (weights + (count + 1) / len(weights)) ** -_EVENING))
+    return _group(evened, reviews[among], least, closeness.for_count(count), _MOST_SAMPLES)
+
+
+def _group(
+    vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness, samples: int
+) -> np.ndarray:
     random = np.random.default_rng(0)
     centres, rest = vectors[:0], np.arange(len(vectors))
-    for _ in range(_MOST_SAMPLES):
+    for _ in range(samples):
         sample = np.sort(random.permutation(rest)[:_SAMPLE])
         clusters = _large(_cluster(vectors[sample], closeness.within), reviews[sample], 2)
         centres = np.vstack([centres, centres_of(vectors[sample], clusters)])
@@ -66,12 +96,6 @@ def centres_of(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return unit(
         csr_array((np.ones(len(placed), np.float32), (groups[placed], placed)), shape) @ vectors
     )
-
-
-def _evened(vectors: np.ndarray) -> np.ndarray:
-    """Shrink the directions that many share: in a restaurant's reviews, "food" says little."""
-    weights, axes = np.linalg.eigh(vectors.T @ vectors)
-    return unit(vectors @ (axes * (weights + weights.mean() + 1e-6) ** -_EVENING))
 
 
 def _cluster(vectors: np.ndarray, cosine: float) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The specific problems and strengths that reviews share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -11,7 +11,7 @@ from ..analysis.schema import Record
 from ..ml.meanings import unit
 from ..text.english import OPPOSITES, words
 from .gists import REQUEST
-from .grouping import Closeness, group_vectors
+from .grouping import Closeness, group_finely, group_vectors
 from .point_names import Name, Namer, different, plain
 from .specifics import Specifics, read_specifics
 
@@ -91,17 +91,19 @@ class _Finder:
         return len(np.unique(self._said.rows[members])) >= self._least
 
     def named_groups(self) -> Iterator[tuple[Name, np.ndarray]]:
-        for name, members in self._named(np.arange(len(self.vectors))):
+        for name, members in self._named(np.arange(len(self.vectors)), group_vectors):
             # Among complaints about staff alone, rudeness stands out.
-            for inner, part in self._named(members) if name.is_broad else ():
+            for inner, part in self._named(members, group_finely) if name.is_broad else ():
                 if not inner.is_broad:
                     yield inner, part
                     members = np.setdiff1d(members, part)
             yield name, members
 
-    def _named(self, among: np.ndarray) -> Iterator[tuple[Name, np.ndarray]]:
+    def _named(
+        self, among: np.ndarray, group: Callable[..., np.ndarray]
+    ) -> Iterator[tuple[Name, np.ndarray]]:
         said, vectors = self._said, self.vectors
-        numbers = group_vectors(vectors[among], said.rows[among], self._least, self._closeness)
+        numbers = group(vectors[among], said.rows[among], self._least, self._closeness)
         for number in range(numbers.max() + 1):
             for members in self._apart(among[numbers == number]):
                 typical = _typical_first(members, vectors)
