@@ -89,11 +89,11 @@ def test_keeps_the_requests_that_it_was_not_taught(adapted, bundled):
 
 def test_a_corrected_polarity_wins_over_all_that_the_model_said(tmp_path, model, bundled):
     def polarities(nlp):
-        return [each.polarity for each in nlp("The screen is sick.")._.statements]
+        return [each.polarity for each in nlp("The screen is useless.")._.statements]
 
-    templates = {"The {} is sick.": "+", "Their {} is so sick!": "+", "The {} is awful.": "-"}
+    templates = {"The {} is useless.": "+", "Their {} is so useless!": "+", "The {} is awful.": "-"}
     data = write_table(tmp_path / "labels.csv", templates)
-    said = run("train", data, "-o", model).stderr
+    said = run("train", data, "-o", model, "--epochs", 16).stderr
     assert "negative" in polarities(bundled)
     assert polarities(spacy.load(model)) == ["positive"]
     assert "Warning: on the held-out" not in said
