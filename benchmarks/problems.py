@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Annotated, Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import typer
@@ -168,7 +169,7 @@ def score(
 
 @app.command()
 def tune() -> None:
-    """Print the best settings of findings/grouping.py and specifics.py on the dev sets."""
+    """Print the best settings for grouping, and for narrow topics, on the dev sets."""
     sets, scores = listed_sets("dev"), {}
     # A lower `member` raises F1 a little, and counts more reviews that do not belong.
     grid = product((0.3, 0.36, 0.42), (0.56, 0.62, 0.68), (0.48, 0.54))
@@ -183,6 +184,12 @@ def tune() -> None:
         ["vagueness", "within", "same", "member", "F1"],
         ([*map(str, each), percent(scores[each])] for each in best),
     )
+    by_threshold = []
+    for least in (0.5, 0.54, 0.58, 0.62, 0.66):
+        with patch("spacy_absa.pipeline.topics.MIN_NARROW", least):
+            means = np.mean([[*own_list_scores(own), counted_again(own)] for own in sets], 0)
+        by_threshold.append([str(least), *map(percent, means)])
+    print_table(["MIN_NARROW", "F1", "precision", "proposed file"], by_threshold)
 
 
 @app.command()
