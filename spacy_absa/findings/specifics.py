@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,8 @@ class Specifics:
 def read_specifics(
     records: Iterable[Record], polarity: str, max_vagueness: float = MAX_VAGUENESS
 ) -> Specifics:
-    saved, found, reviews = SavedMeanings(), [], set()
+    saved, reviews = SavedMeanings(), set()
+    found: list[tuple[Any, ...]] = []
     for index, record in enumerate(records):
         if is_flagged(record) or not record["text"].strip():
             continue

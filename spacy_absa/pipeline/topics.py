@@ -45,7 +45,7 @@ class TopicPlacer:
         self._rivals = read_quotes(rivals, model).vectors(_TOPICS_SHARE)
         sides = read_sides(phrases, model) >= _SURE_SIDES
         is_long = np.array([len(phrase.text.split()) > 1 for phrase in phrases])
-        self._is_narrow = _narrow(sides.any(1), is_long, self._firsts)
+        self._is_narrow = _narrow(sides[:, 0] | sides[:, 1], is_long, self._firsts)
         votes = np.add.reduceat(sides[:, 0].astype(int) - sides[:, 1], self._firsts)
         self._wrong_sides = np.where(votes > 0, SIDES[1], np.where(votes < 0, SIDES[0], "none"))
 
