@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, islice, takewhile
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
 from ..files.rows import is_blank, listed
-from ..files.values import Kind, kind_of
+from ..files.values import Kind, as_text, kind_of
 from ..files.writers import OutputTable
 from .corrections import number_in, open_statement_table, sheet_names, truth_in
 from .fingerprint import same_judge
@@ -16,6 +16,7 @@ from .repeats import Entry, match
 from .saved import Snapshot, from_line, to_line
 from .schema import Record, by_review
 from .statement_table import OWN_COLUMNS, Layout, column_name, is_table, to_table, write_table
+from .versions import Column, Edit, Versions
 
 _NAMED_ROWS = 10
 
@@ -32,17 +33,17 @@ class Addition:
     saved: list[Entry]
     # By the export's rows that need judging, the number that each gets in the results.
     numbers: dict[int, int] = field(default_factory=dict)
-    # By the export's row, the saved review whose text it replaces.
+    # The saved reviews that the export changes.
+    edits: dict[Entry, Edit] = field(default_factory=dict)
+    # By the export's rows that need judging, the saved review that they give another answer.
     edited: dict[int, Entry] = field(default_factory=dict)
-    # Saved reviews whose verdicts stay, with the fields that the export has changed or added.
-    new_fields: dict[Entry, dict[str, Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def save(self, judged: Snapshot, layout: Layout) -> Snapshot:
         """Write and give all the results. `judged` has the rows of `numbers`, as `layout` does."""
         if _stamp(self.path) != self.stamp:
             raise ValueError(f"{self.path} was changed during the run, so it is left as it is.")
-        if not self.numbers and not self.new_fields and self.stamp:
+        if not self.numbers and not self.edits and self.stamp:
             return self.earlier
         whole = Snapshot(self._lines(judged), str(self.path), is_table(self.path))
         if not is_table(self.path):
@@ -57,45 +58,79 @@ class Addition:
         """Each judged review, after the saved one that it replaces."""
         return zip(map(self.edited.get, self.numbers), by_review(judged), strict=True)
 
+    def _new(self, judged: Snapshot) -> Iterator[Record]:
+        return (answer for old, answers in self._reviews(judged) if not old for answer in answers)
+
+    def _answers(self, judged: Snapshot) -> dict[Entry, dict[Column, Record]]:
+        """The judged answers that edited reviews take, by column, with all the review's fields."""
+        taken = {}
+        for old, answers in self._reviews(judged):
+            if old:
+                edit, own = self.edits[old], {each.get("column"): each for each in answers}
+                for before, column in edit.replaced.items():
+                    own[column]["earlier_texts"] = edit.earlier_texts(before)
+                for answer in answers:
+                    answer["fields"] = old.fields | edit.fields
+                taken[old] = {name: own[name] for name in (*edit.replaced.values(), *edit.added)}
+        return taken
+
     def _lines(self, judged: Snapshot) -> Iterator[bytes]:
-        replacements = {old: answers for old, answers in self._reviews(judged) if old}
-        lines = self.earlier.lines()
+        answers, lines = self._answers(judged), self.earlier.lines()
         for entry in self.saved:
             own = list(islice(lines, len(entry.texts)))
-            if entry in replacements:
-                yield from map(to_line, replacements[entry])
-            elif entry in self.new_fields:
-                for record in (from_line(line, entry.row) for line in own):
-                    record["fields"].update(self.new_fields[entry])
-                    yield to_line(record)
-            else:
+            if not (edit := self.edits.get(entry)):
                 yield from own
-        for old, answers in self._reviews(judged):
-            yield from () if old else map(to_line, answers)
+                continue
+            for record in (from_line(line, entry.row) for line in own):
+                record["fields"].update(edit.fields)
+                if (column := record.get("column")) in edit.replaced:
+                    record = answers[entry][edit.replaced[column]]
+                yield to_line(record)
+            yield from (to_line(answers[entry][column]) for column in edit.added)
+        yield from map(to_line, self._new(judged))
 
     def _table(self, judged: Snapshot, layout: Layout) -> OutputTable:
         """The old rows stay cell for cell, with whatever people have written beside them."""
-        old = open_statement_table(self.path)
-        replacements = {entry.row: answers for entry, answers in self._reviews(judged) if entry}
-        changes = {
-            entry.row: {column_name(name): value for name, value in fields.items()}
-            for entry, fields in self.new_fields.items()
-        }
+        old, answers = open_statement_table(self.path), self._answers(judged)
+        edits = {entry.row: edit for entry, edit in self.edits.items()}
+        if any(edit.replaced for edit in edits.values()):
+            layout.optional.add("earlier_texts")
 
         def cells_of(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
             table = to_table(records, layout)
             return (dict(zip(table.columns, row, strict=True)) for row in table.rows)
 
-        def rows() -> Iterator[dict[str, Any]]:
-            waiting, number = dict(replacements), 0
+        def old_rows() -> Iterator[tuple[tuple[int, Column], dict[str, Any]]]:
+            answer: tuple[int, Column] = 0, None
             for cells in (_typed(row.values) for row in old.rows()):
-                number = cells["row"] or number
-                if number in replacements:
-                    yield from cells_of(waiting.pop(number, ()))
-                elif not all(map(is_blank, cells.values())):
-                    yield cells | changes.get(number, {})
-            new = (answers for entry, answers in self._reviews(judged) if not entry)
-            yield from cells_of(answer for answers in new for answer in answers)
+                if cells["row"]:
+                    answer = cells["row"], as_text(cells.get("column")) or None
+                if not all(map(is_blank, cells.values())):
+                    yield answer, cells
+
+        # The rows of each answer of an edited review, wherever sorting has put them.
+        before: dict[tuple[int, Column], list[dict[str, Any]]] = {}
+        for answer, cells in old_rows() if answers else ():
+            if answer[0] in edits:
+                before.setdefault(answer, []).append(cells)
+
+        def rows() -> Iterator[dict[str, Any]]:
+            done = set()
+            for (number, column), cells in old_rows():
+                if not (edit := edits.get(number)):
+                    yield cells
+                elif column not in edit.replaced:
+                    yield cells | _as_cells(edit.fields)
+                elif (number, column) not in done:
+                    done.add((number, column))
+                    kept = _inputs(before[number, column]) | _as_cells(edit.fields)
+                    record = answers[edit.saved][edit.replaced[column]]
+                    yield from (each | kept for each in cells_of([record]))
+            for entry, own in answers.items():
+                edit = self.edits[entry]
+                kept = _as_cells(entry.fields | edit.fields)
+                yield from (each | kept for each in cells_of(own[name] for name in edit.added))
+            yield from cells_of(self._new(judged))
 
         kinds: dict[str, set[Kind]] = {name: set() for name in (*old.columns, *layout.columns())}
         # Only Parquet has a type for a whole column.
@@ -122,12 +157,12 @@ def plan_addition(
     addition = Addition(path, earlier, stamp, id_column or saved_id_column(kinds), saved)
     matched = match(saved + incoming, addition.id_column, start=len(saved))
 
-    # The export's reviews in its order, each as its last row and its last copy in the results.
-    pairs = {}
+    # The export's reviews in its order, each as its newest row and its newest copy in the results.
+    pairs, versions = {}, Versions(saved + incoming)
     for copies in matched.copies:
-        if copies[-1].part > len(saved):
-            known = [each for each in copies if each.part <= len(saved)]
-            pairs[copies[-1]] = known[-1] if known else None
+        if own := [each for each in copies if each.part > len(saved)]:
+            known = copies[: -len(own)]
+            pairs[versions.newest(own)] = versions.newest(known) if known else None
     pairs = dict(sorted(pairs.items(), key=lambda pair: pair[0].row))
     deleted = _deleted(
         [old.row if old else None for old in pairs.values()], {each.row for each in saved}
@@ -135,11 +170,13 @@ def plan_addition(
 
     last = max((entry.row for entry in saved), default=0)
     for place, (new, old) in enumerate(pairs.items()):
-        if old and not old.says_the_same(new):
-            addition.numbers[new.row], addition.edited[new.row] = old.row, old
-        elif old and (fields := old.changes_in(new)):
-            addition.new_fields[old] = fields
-        elif not old and place not in deleted:
+        if old:
+            edit = versions.edit(old, new)
+            if edit.replaced or edit.added:
+                addition.numbers[new.row], addition.edited[new.row] = old.row, old
+            if edit.replaced or edit.added or edit.fields:
+                addition.edits[old] = edit
+        elif place not in deleted:
             addition.numbers[new.row] = last = last + 1
 
     edited, judged = len(addition.edited), len(addition.numbers)
@@ -183,38 +220,32 @@ def _check_can_add(path: Path, kinds: list[Record], judged_by: str) -> None:
 
 
 def _deleted(numbers: list[int | None], present: set[int]) -> set[int]:
-    """The places of those unknown reviews that stand just where the results lack a number.
+    """The places of those unknown reviews that just fill a gap between two known ones.
 
     `numbers` has the export's reviews in order: each one's number in the results, or None. A
-    deleted review leaves only that gap, and exports keep their order or reverse it.
+    deleted review leaves only that gap, and exports keep their order or reverse it. With a known
+    review on one side only, the unknown one may as well be new.
     """
-    top = max(present, default=0)
-
-    def gap_after(number: int, step: int) -> int:
-        beyond = range(number + step, top if step > 0 else 0, step)
-        return sum(1 for _ in takewhile(lambda each: each not in present, beyond))
-
-    def step_between(one: int, other: int) -> int:
-        """1 or -1 where the two are neighbours in the results, and otherwise 0."""
-        step = 1 if other > one else -1
-        return step if one + step * (gap_after(one, step) + 1) == other else 0
-
     known = [(place, number) for place, number in enumerate(numbers) if number]
     deleted: set[int] = set()
-    # A stretch of known reviews whose numbers follow each other also shows which way they run.
-    pairs = zip(known, known[1:], strict=False)
-    for step, stretch in groupby(pairs, lambda pair: step_between(pair[0][1], pair[1][1])):
-        if not step:
-            continue
-        own = list(stretch)
-        for (start, one), (end, other) in own:
-            if end - start == abs(other - one):
-                deleted.update(range(start + 1, end))
-        for (place, number), way in ((own[0][0], -1), (own[-1][1], 1)):
-            beyond = range(place + way, len(numbers) if way > 0 else -1, way)
-            unknown = takewhile(lambda each: numbers[each] is None, beyond)
-            deleted.update(islice(unknown, gap_after(number, step * way)))
+    for (start, one), (end, other) in pairwise(known):
+        gap = range(min(one, other) + 1, max(one, other))
+        if len(gap) == end - start - 1 and present.isdisjoint(gap):
+            deleted.update(range(start + 1, end))
     return deleted
+
+
+def _as_cells(fields: dict[str, Any]) -> dict[str, Any]:
+    return {column_name(name): value for name, value in fields.items()}
+
+
+def _inputs(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """The cells beside our own. Where people have written several notes, they are joined."""
+    cells = {}
+    for name in rows[0].keys() - OWN_COLUMNS:
+        values = {as_text(row[name]): row[name] for row in rows if not is_blank(row[name])}
+        cells[name] = "; ".join(values) if len(values) > 1 else next(iter(values.values()), None)
+    return cells
 
 
 def _typed(cells: dict[str, Any]) -> dict[str, Any]:

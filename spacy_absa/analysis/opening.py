@@ -16,6 +16,7 @@ from .saved import Snapshot, clean_lines, to_line
 from .schema import Record, by_review
 from .source import Names, Source, as_list, open_source
 from .statement_table import is_table
+from .versions import Versions
 
 
 def open_results(path: Path) -> Snapshot:
@@ -133,8 +134,8 @@ class Counted(NamedTuple):
 def count_once(snapshots: Sequence[Snapshot], id_column: str | None = None) -> Counted:
     """The records to draw conclusions from: those of `snapshots`, less the repeats.
 
-    Of an edited review, the last text is kept. Of the rest, the first verdicts are, or those in a
-    table, which may be corrected. `id_column` names the field that tells reviews apart.
+    Of an edited review, the newest text is kept. Of the rest, the copy with the most answers is:
+    the first, or one in a table, which may be corrected. `id_column` is as in `analyze`.
     """
     entries: list[Entry] = []
     kinds: list[Record] = []
@@ -146,12 +147,15 @@ def count_once(snapshots: Sequence[Snapshot], id_column: str | None = None) -> C
         in_table.update(own if snapshot.is_table else ())
     matched = match(entries, id_column or saved_id_column(kinds))
     places = {entry: place for place, entry in enumerate(entries)}
-    # By the place of each review that is kept, the fields that a later copy has.
-    newer_fields = {}
+    versions = Versions(entries)
+    # By the place of each review that is kept, the fields that it gains from its other copies.
+    newer_fields: dict[int, dict[str, Any]] = {}
     for copies in matched.copies:
-        current = [each for each in copies if each.says_the_same(copies[-1])]
-        kept = next((each for each in current if each in in_table), current[0])
-        newer_fields[places[kept]] = kept.changes_in(copies[-1])
+        newest = versions.newest(copies)
+        current = [each for each in copies if each.says_the_same(newest)]
+        kept = max(current, key=lambda e: (sum(map(bool, e.texts.values())), e in in_table))
+        lacking = {name: v for each in copies for name, v in kept.lacks_from(each).items()}
+        newer_fields[places[kept]] = lacking | kept.changes_in(newest)
 
     def records() -> Iterator[Record]:
         for place, answers in enumerate(numbered_on(snapshots)):

@@ -2,7 +2,7 @@
 
 import re
 from calendar import month_abbr
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -19,6 +19,15 @@ _OTHER_IDS = ("id", "uuid", "guid", "uniqueid", "recordid", "submissionid", "tic
 _PERSON = re.compile(
     r"author|reviewer|respondent|email|(user|customer|profile)(name|id)|^(user|name)$"
 )
+# Each of these may number its reviews from the same start.
+_SOURCE = re.compile(
+    r"(branch|store|shop|site|location|outlet|hotel|restaurant|property|source|platform|survey)"
+    r"(name|id|code)?"
+)
+# Two sources do not come upon one such ID by chance.
+_UNIQUE = re.compile(r"\d{9,}|.{16,}")
+# So many clashes are no coincidence of edits. It takes more to doubt a column that the user named.
+_CLASHES, _CLASHES_IF_NAMED = 3, 10
 # Many people write the same text of up to this many words.
 _SHORT_WORDS = 5
 
@@ -42,11 +51,14 @@ class Entry:
     # By column, with single spaces.
     texts: dict[str | None, str]
     fields: dict[str, Any]
+    # By column, as in a record.
+    earlier_texts: dict[str | None, str]
 
     @classmethod
     def of(cls, answers: Sequence[Record], part: int) -> "Entry":
         texts = {each.get("column"): " ".join(each["text"].split()) for each in answers}
-        return cls(part, answers[0]["row"], texts, answers[0]["fields"])
+        earlier = {a.get("column"): marks for a in answers if (marks := a.get("earlier_texts"))}
+        return cls(part, answers[0]["row"], texts, answers[0]["fields"], earlier)
 
     @cached_property
     def values(self) -> dict[str, str]:
@@ -54,7 +66,12 @@ class Entry:
         values = {_simplified(name) or name: _steady(value) for name, value in self.fields.items()}
         return {name: value for name, value in values.items() if value}
 
-    def id(self, column: str) -> str:
+    def id(self, column: str, sources: Sequence[str] = ()) -> str:
+        """Its value in `column`, followed by those in the columns `sources`."""
+        own = self._value(column)
+        return "\n".join([own, *map(self._value, sources)]) if own and sources else own
+
+    def _value(self, column: str) -> str:
         return next(
             (_steady(v) for name, v in self.fields.items() if _simplified(name) == column), ""
         )
@@ -76,6 +93,11 @@ class Entry:
             and not _same(self.values.get(_simplified(name) or name, ""), steady)
         }
 
+    def lacks_from(self, older: "Entry") -> dict[str, Any]:
+        """The fields of `older` that this has no value for."""
+        changes = self.changes_in(older)
+        return {n: v for n, v in changes.items() if (_simplified(n) or n) not in self.values}
+
 
 @dataclass
 class Matched:
@@ -92,11 +114,13 @@ def match(entries: Sequence[Entry], id_column: str | None = None, start: int = 0
     To save time, entries before `start` are left out unless a later one has their text or ID.
     """
     columns = list(dict.fromkeys(name for entry in entries for name in entry.fields))
-    name, counters = _choose_id(entries, columns, id_column)
-    matched = Matched(basis=f"the column {name!r}") if name else Matched()
+    name, sources, counters = _choose_id(entries, columns, id_column)
+    within = "".join(f" within each {source!r}" for source in sources)
+    matched = Matched(basis=f"the column {name!r}{within}") if name else Matched()
     by_id: dict[str, list[Entry]] = {}
     lookalikes = _Lookalikes(counters)
-    keys = [entry.id(_simplified(name)) if name else "" for entry in entries]
+    sources = list(map(_simplified, sources))
+    keys = [entry.id(_simplified(name), sources) if name else "" for entry in entries]
     ids = set(filter(None, keys[start:]))
     texts = {text for entry in entries[start:] for text in _distinct_texts(entry)}
     for entry, key in zip(entries, keys, strict=True):
@@ -115,44 +139,82 @@ def match(entries: Sequence[Entry], id_column: str | None = None, start: int = 0
 
 def _choose_id(
     entries: Sequence[Entry], columns: list[str], named: str | None
-) -> tuple[str | None, set[str]]:
-    """The column of IDs, if any, and the columns that only count the lines of each export."""
+) -> tuple[str | None, list[str], set[str]]:
+    """The column of IDs, those within which it is unique, and those that only count lines."""
     counters: set[str] = set()
     usual = [c for name in (*_REVIEW_IDS, *_OTHER_IDS) for c in columns if _simplified(c) == name]
     for column in [find_column(columns, named, "`id_column`")] if named else usual:
-        agreeing, clashing, in_one_export = _shared_ids(entries, name := _simplified(column))
-        if named and in_one_export > 2 + len(entries) / 5:
+        pairs = _sharing_an_id(entries, name := _simplified(column))
+        if sources := [each for each in columns if _numbers_apart(_simplified(each), pairs)]:
+            pairs = _sharing_an_id(entries, name, list(map(_simplified, sources)))
+        clashes = [(one, other) for one, other in pairs if not one.says_the_same(other)]
+        clashing = [other.id(name) for _, other in clashes]
+        in_one_export = sum(one.part == other.part for one, other in clashes)
+        reused = _reused_ids(pairs, name)
+        if named and (in_one_export > 2 + len(entries) / 5 or reused >= _CLASHES_IF_NAMED):
             raise ValueError(
-                f"`id_column`: {column!r} does not tell reviews apart, since {in_one_export:,} "
-                "have the same value as another with another text."
+                f"`id_column`: {column!r} does not tell reviews apart, since {len(clashes):,} "
+                "have the same value as another with another text. If they are from two sources, "
+                "give each source its own IDs or its own results."
             )
-        if named or len(clashing) <= agreeing:
-            return column, counters
+        is_reused = reused >= _CLASHES
+        if named or (2 * len(clashes) <= len(pairs) and not is_reused):
+            return column, sources, counters
         if len(clashing) > 1 and not {"0", "1"}.isdisjoint(clashing):
             counters.add(name)
-        elif name in _REVIEW_IDS or (
-            in_one_export <= len(entries) / 50
-            # Two sources may well number their reviews alike.
-            and sum(map(str.isdigit, clashing)) < 5
+        elif not is_reused and (
+            name in _REVIEW_IDS
+            or (in_one_export <= len(entries) / 50 and sum(map(str.isdigit, clashing)) < 5)
         ):
-            return column, counters
-    return None, counters
+            return column, sources, counters
+    return None, [], counters
 
 
-def _shared_ids(entries: Iterable[Entry], column: str) -> tuple[int, list[str], int]:
-    """How often an ID recurs with its text, the IDs with another, and how many within an export."""
-    agreeing, clashing, in_one_export = 0, [], 0
+def _sharing_an_id(
+    entries: Iterable[Entry], column: str, sources: Sequence[str] = ()
+) -> list[tuple[Entry, Entry]]:
+    """Each entry whose ID has come before, after the last one that had it."""
+    pairs = []
     last: dict[str, Entry] = {}
     for entry in entries:
-        if not (key := entry.id(column)):
-            continue
-        if (earlier := last.get(key)) and earlier.says_the_same(entry):
-            agreeing += 1
-        elif earlier:
-            clashing.append(key)
-            in_one_export += earlier.part == entry.part
-        last[key] = entry
-    return agreeing, clashing, in_one_export
+        if key := entry.id(column, sources):
+            pairs += [(last[key], entry)] if key in last else []
+            last[key] = entry
+    return pairs
+
+
+def _numbers_apart(column: str, pairs: list[tuple[Entry, Entry]]) -> bool:
+    """Whether `column` names sources, and an ID that two of them share is mostly two texts."""
+    agreeing = [
+        one.says_the_same(other)
+        for one, other in (pairs if _SOURCE.fullmatch(column) else ())
+        if "" != one.id(column) != other.id(column) != ""
+    ]
+    return 2 * sum(agreeing) < len(agreeing)
+
+
+def _reused_ids(pairs: list[tuple[Entry, Entry]], column: str) -> int:
+    """How many IDs an export gives to other reviews, where it does so with nearly all it shares."""
+    shared = Counter(other.part for _, other in pairs)
+    reused = Counter(
+        other.part
+        for one, other in pairs
+        if not (_UNIQUE.fullmatch(other.id(column)) or _is_same_writer(one, other))
+    )
+    return max((count for part, count in reused.items() if count > 0.75 * shared[part]), default=0)
+
+
+def _is_same_writer(one: Entry, other: Entry) -> bool:
+    """Whether the text is the same or was added to, or the person or the time of day is."""
+    first, second = sorted((_distinct_texts(each)[0] for each in (one, other)), key=len)
+    return (
+        one.says_the_same(other)
+        or (len(first.split()) > _SHORT_WORDS and first in second)
+        or any(
+            _is_personal(name, value) and _same(value, other.values.get(name, ""))
+            for name, value in one.values.items()
+        )
+    )
 
 
 @dataclass

@@ -56,6 +56,8 @@ class Record(TypedDict):
     id_column: NotRequired[str]
     # The day on which `append` brought the review in.
     added: NotRequired[str]
+    # A checksum of each text that an edit has replaced, so that an old export cannot restore it.
+    earlier_texts: NotRequired[str]
     # The model and its settings, as `Judge.signature` gives them. Earlier releases left it out.
     judged_by: NotRequired[str]
     # The polarity of the text as a whole.

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.dates import read_dates
+from ..analysis.headings import date_columns, rating_columns
 from ..files.rows import listed
-from .dates import read_dates
-from .headings import date_columns, rating_columns
 from .ratings import Ratings, read_ratings
 from .reviews import Reviews
 from .scope import Scope, named_column

@@ -122,7 +122,7 @@ def test_an_edited_review_keeps_its_number_and_columns_come_and_go(name, judged)
     assert judged == [TEXTS[5], TEXTS[4]]
     assert [(row, text, fields) for row, text, _, fields, _ in gist(saved(name))] == [
         (1, TEXTS[0], {"ref": "r0", "stars": "1", "old": "x", "new": "y"}),
-        (2, TEXTS[4], {"ref": "r1", "stars": "5", "new": "y"}),
+        (2, TEXTS[4], {"ref": "r1", "stars": "5", "old": "x", "new": "y"}),
         (3, TEXTS[2], {"ref": "r2", "stars": "3", "old": "x"}),
         (4, TEXTS[5], {"ref": "r9", "stars": "5", "new": "y"}),
     ]
@@ -139,6 +139,55 @@ def test_a_survey_s_row_is_one_review(name):
         (2, "positive", "The canteen"),
         (2, "negative", "The parking"),
     ]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("first", [["pros"], ["pros", "cons"]])
+def test_a_new_answer_is_added_and_one_that_the_export_lacks_is_kept(name, first):
+    row = {"id": 7, "pros": "The canteen", "cons": "The parking", "other": TEXTS[5]}
+    for columns in (first, ["pros", "other"]):
+        export = [{key: row[key] for key in ("id", *columns)}]
+        add(export, name, text_column=columns)
+    assert [each["text"] for each in saved(name)] == [row[key] for key in (*first, "other")]
+    assert verdicts(saved(name)[-1])[0][:2] == ("coffee", "positive")
+    assert "needs no change" in add(export, name, text_column=columns)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("dated", [True, False])
+def test_an_older_export_does_not_undo_an_edit(name, dated):
+    old, new = (
+        [{"id": 7, "text": TEXTS[n], "stars": n} | ({"date": f"2025-01-1{n}"} if dated else {})]
+        for n in (1, 4)
+    )
+    for export in [new] if dated else [old, new]:
+        add(export, name)
+    assert "needs no change" in add(old, name)
+    assert [(each["text"], str(each["fields"]["stars"])) for each in saved(name)] == [
+        (TEXTS[4], "4")
+    ]
+
+
+def test_an_edit_keeps_people_s_notes_and_the_corrections_of_other_answers():
+    row = {"id": 7, "one": TEXTS[0], "two": TEXTS[1]}
+    add([row], "out.xlsx", text_column=["one", "two"])
+
+    def change(rows):
+        for each, note in zip(rows, "ABC", strict=True):
+            each |= {"note": note, "topic": "Mine"}
+
+    correct("out.xlsx", change)
+    edited = [row | {"one": TEXTS[5]}]
+    spacy_absa.analyze(edited, text_column=["one", "two"], output="out.xlsx", append=True)
+    one, two = saved("out.xlsx")
+    assert (one["text"], one["fields"]["note"]) == (TEXTS[5], "A; B")
+    assert (verdicts(two)[0][2], two["fields"]["note"]) == ("Mine", "C")
+
+
+def test_a_new_review_is_not_taken_for_a_deleted_one_that_the_site_removed_too():
+    add(REVIEWS[3::-1], "out.xlsx")
+    correct("out.xlsx", lambda rows: [row for row in rows if row["row"] != 1])
+    assert "1 new" in add([REVIEWS[5], *REVIEWS[2::-1]], "out.xlsx")
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])

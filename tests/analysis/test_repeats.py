@@ -55,6 +55,42 @@ def test_an_id_that_numbers_products_loses_no_review():
     assert counted(export) == export
 
 
+def branch(name, count=12, column="branch"):
+    return [
+        (f"Visit {n} to {name} was no fun.", {"review id": 1001 + n, column: name})
+        for n in range(count)
+    ]
+
+
+def test_two_sources_that_number_their_reviews_alike_are_told_apart():
+    north, south = branch("North", 3, "where"), branch("South", column="where")
+    assert counted(north, south) == counted(north + south, south, south) == north + south
+    with pytest.raises(ValueError, match="does not tell reviews apart"):
+        counted(branch("North", column="where"), south, id_column="review id")
+
+
+def test_an_id_holds_within_each_branch_and_through_a_branch_s_renaming():
+    north, south = branch("North", 1), branch("South")
+    edited = [(OTHER, north[0][1])]
+    assert counted(north, south, edited) == south + edited
+    renamed = [(text, fields | {"branch": "Quay"}) for text, fields in south]
+    assert counted(south, renamed) == renamed
+
+
+def test_an_export_of_edits_alone_is_known_by_its_writers():
+    old, new = (
+        [(text, {"review id": 1001 + n, "author": f"A{n}"}) for n in range(4)]
+        for text in (LONG, OTHER)
+    )
+    assert counted(old, new) == new
+
+
+def test_the_later_date_wins_in_any_order_and_other_fields_are_kept():
+    old = [(LONG, {"id": 7, "date": "25/02/2025", "shop": "A"})]
+    new = [(OTHER, {"id": 7, "date": "2025-03-01"})]
+    assert counted(old, new) == counted(new, old) == [(OTHER, old[0][1] | new[0][1])]
+
+
 def test_an_id_that_counts_each_export_s_lines_is_ignored():
     texts = [f"{LONG} That was visit {n}." for n in range(6)]
     exports = [[(t, {"id": n}) for n, t in enumerate(part, 1)] for part in (texts[:4], texts[2:])]
@@ -117,12 +153,11 @@ def test_the_report_says_what_it_left_out_and_numbers_later_files_on(tmp_path):
     ("numbers", "missing", "places"),
     [
         ([5, None, 7, 8, 9, None], {6}, {1}),
-        ([None, None, 8, 9, None], {2, 3, 4, 5, 6, 7}, {0, 1}),
-        # Newest first, with new reviews at the top.
-        ([None, None, None, 2, 3], {1}, {2}),
         ([None, 9, 8, None, 6], {7}, {3}),
         # Nothing was deleted, or it cannot be told which was.
         ([None, 5, None, 6, None], set(), set()),
+        ([None, None, 2, 3], {1}, set()),
+        ([None, None, 8, 9, None], {2, 3, 4, 5, 6, 7}, set()),
         ([5, None, None, 7], {6}, set()),
         ([9, 2, None, 7, 4], {3}, set()),
     ],

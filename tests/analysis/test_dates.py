@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from spacy_absa.findings.dates import read_dates
+from spacy_absa.analysis.dates import read_dates
 from spacy_absa.findings.periods import cut_periods
 
 YEAR = [date(2024, 1, 1) + timedelta(number) for number in range(0, 366, 5)]
