@@ -29,9 +29,8 @@ class Edit:
 
     def earlier_texts(self, column: Column) -> str:
         """For the record that replaces the saved answer in `column`."""
-        return (
-            f"{self.saved.earlier_texts.get(column, '')} {_mark(self.saved.texts[column])}".strip()
-        )
+        earlier = self.saved.earlier_texts.get(column, "").split()
+        return " ".join([*earlier, _mark(self.saved.texts[column])])
 
 
 class Versions:

@@ -35,7 +35,7 @@ _PLAIN = re.compile(r"[^\W_][\w '’&/-]*")
 
 class Name(NamedTuple):
     text: str
-    # Whether all its words are those of our gists, so that it may be shared.
+    # Whether it is one of our gists, whole, and so may be shared. Any word may be a person's name.
     is_ours: bool
     # The statements' polarity, or `REQUEST`.
     kind: str
@@ -71,7 +71,7 @@ class Namer:
             return Name(clause, False, kind)
         if kind != REQUEST and (subject := self._subject(aspects, said)):
             form = "good {}" if kind == "positive" else "problems with {}"
-            return Name(form.format(subject), subject in self._our_words, kind)
+            return Name(form.format(subject), False, kind)
         if clause and said.most() >= _SAID:
             return Name(clause, False, kind)
         return Name(gist, True, kind) if score >= _FITS_LOOSELY else None

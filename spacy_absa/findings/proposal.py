@@ -36,7 +36,10 @@ class Proposal:
         return len(self.complaints) + len(self.strengths)
 
     def as_file(self) -> str:
-        """The form that `parse_topics` reads."""
+        """The form that `parse_topics` reads.
+
+        A page for sharing shows the topics' names, so a reviewer's words are only ever examples.
+        """
         sections = {
             "PROBLEMS": [group for group in self.complaints if not group.point.request],
             "REQUESTS": [group for group in self.complaints if group.point.request],
@@ -44,15 +47,17 @@ class Proposal:
         }
         lines = ["# Rename or delete topics as you like. To join two, put their words on one line."]
         # An example may stand under only one topic.
-        taken = {group.point.name for group in self.complaints + self.strengths}
+        taken = {group.public_name for group in self.complaints + self.strengths}
         for heading, groups in sections.items():
             lines += ["", f"# {heading}"] * bool(groups)
-            for group in groups:
+            for number, group in enumerate(groups, 1):
                 size = counted(round(len(group.point.rows) * self.scale), "review")
                 lines += ["", f"# {size}:" if self.scale == 1 else f"# About {size}:"]
                 lines += [f'#   "{quote}"' for quote in group.point.quotes]
-                examples = [each for each in group.examples if each not in taken]
-                lines.append(f"{group.point.name}: {', '.join(examples)}".rstrip())
+                name = group.public_name or f"unnamed {heading.lower()[:-1]} {number}"
+                own = dict.fromkeys([group.point.name, *group.examples])
+                examples = [each for each in own if each not in taken]
+                lines.append(f"{name}: {', '.join(examples)}".rstrip())
                 taken.update(examples)
         return "\n".join(lines) + "\n"
 

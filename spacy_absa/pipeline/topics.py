@@ -12,7 +12,7 @@ from ..nn.marks import SIDES
 from ..text.cleaning import clean_review
 from ..text.listed import ListedWords
 from ..text.quotes import Quote
-from ..text.topics import Topics
+from ..text.topics import Topics, phrases_of
 from .alone import read_quotes, read_sides, vector_model
 
 # How similar a statement must be to a broad topic, such as "Parking", and to a narrow one, such as
@@ -35,8 +35,9 @@ class TopicPlacer:
         """`model` must be the one that gives the statements' meanings."""
         self._model = model = model or vector_model(False)
         self._names, self._listed = list(topics), ListedWords(topics)
-        phrases = [Quote(text) for name, examples in topics.items() for text in (name, *examples)]
-        self._firsts = np.cumsum([0, *(1 + len(each) for each in topics.values())])[:-1]
+        by_topic = [phrases_of(name, examples) for name, examples in topics.items()]
+        phrases = [Quote(text) for texts in by_topic for text in texts]
+        self._firsts = np.cumsum([0, *map(len, by_topic)])[:-1]
         self._phrases = read_quotes(phrases, model)
         # How many bytes the meanings of this model have.
         self.size = self._phrases.rows.shape[1]

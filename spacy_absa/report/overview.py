@@ -86,7 +86,8 @@ class Overview:
             title = story.title
             if change.group != self.group:
                 title = f"{title} ({self.summary.groups.names[change.group]})"
-            drivers = [subject.name for subject in change.drivers]
+            least = self.least * self.summary.for_sharing
+            drivers = [subject.name for subject in change.drivers if subject.total >= least]
             found.append(News(change.news, title, story, drivers))
         return found
 

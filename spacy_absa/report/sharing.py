@@ -6,6 +6,7 @@ import numpy as np
 
 from ..findings.by_column import ALL
 from ..findings.series import Series
+from ..findings.subjects import Subject
 from ..findings.summary import MIN_SHARED, MIN_SHARED_GROUP
 from .overview import Overview
 from .stories import percent, tell_standout
@@ -19,6 +20,16 @@ class Chart(NamedTuple):
     top: str
     # Each period's label, its figure, and its height from 0 to 1.
     columns: list[tuple[str, str, float]]
+
+
+def is_few(count: int) -> bool:
+    return 0 < count < MIN_SHARED
+
+
+def hides_total(subject: Subject, labels: list[str]) -> bool:
+    """Whether its total, less a count that is shown, would give what a few reviews say."""
+    counts = [subject.counts[label] for label in labels]
+    return any(is_few(subject.total - count) for count in counts if count >= MIN_SHARED)
 
 
 def shared_figures(overview: Overview) -> dict[str, Any]:
@@ -36,17 +47,27 @@ def shared_figures(overview: Overview) -> dict[str, Any]:
     for group in summary.compared:
         own = Overview(evidence, group)
         counts = flags[:, summary.within(group)].sum(1).tolist()
-        cells = [percent(n, own.size) if n >= MIN_SHARED else "few" for n in counts]
+        cells = [_share(n, own.size) for n in counts]
         groups.append((summary.groups.names[group], own, cells, standouts[group], counts[0]))
     groups.sort(key=lambda each: -each[-1] / each[1].size)
     return {
-        "topics": topics,
+        "topics": [(topic.name, _topic_cells(topic, summary.leads)) for topic in topics],
         "columns": [subject.name for subject in columns[1:]],
         "groups": [each[:-1] for each in groups],
-        "all_cells": [percent(n, overview.size) for n in flags.sum(1).tolist()],
+        "all_cells": [_share(n, overview.size) for n in flags.sum(1).tolist()],
         "charts": _charts(overview, flags[0]),
         "least_group": MIN_SHARED_GROUP,
     }
+
+
+def _share(count: int, size: int) -> str:
+    return percent(count, size) if count >= MIN_SHARED else "few"
+
+
+def _topic_cells(topic: Subject, labels: list[str]) -> list[str]:
+    counts = [topic.counts[label] for label in labels]
+    total = f"over {max(counts):,}" if hides_total(topic, labels) else f"{topic.total:,}"
+    return [total, *("few" if is_few(count) else f"{count:,}" for count in counts)]
 
 
 def _charts(overview: Overview, flagged: np.ndarray) -> list[Chart]:
@@ -57,12 +78,15 @@ def _charts(overview: Overview, flagged: np.ndarray) -> list[Chart]:
         kept = dated & ~np.isnan(values)
         of_review, count = periods.of(summary.days[kept]), len(periods.labels)
         sizes = np.bincount(of_review, minlength=count)
+        saying = np.bincount(of_review[values[kept] > 0], minlength=count)
         means = np.bincount(of_review, values[kept], count) / np.maximum(sizes, 1)
         columns = [
             (label, format(mean, form), round(mean / top, 2))
-            if size >= MIN_SHARED_GROUP
+            if size >= MIN_SHARED_GROUP and not is_few(count)
             else (label, "few reviews", 0)
-            for label, mean, size in zip(periods.labels, means.tolist(), sizes, strict=True)
+            for label, mean, size, count in zip(
+                periods.labels, means.tolist(), sizes, saying, strict=True
+            )
         ]
         return Chart(heading, tone, format(top, form), columns)
 

@@ -8,6 +8,7 @@ from ..findings.significance import wilson
 from ..findings.subjects import POSITIVE, Subject
 from ..findings.summary import Summary
 from .overview import Overview
+from .sharing import hides_total, is_few
 
 _WORDS, _INCLUDES = 5, 50
 
@@ -30,7 +31,7 @@ def write_csv(overview: Overview, path: Path) -> None:
             line = overview.line(
                 subject, POSITIVE if subject.kind == "strength" else summary.leads[0]
             )
-            cells = [subject.name, subject.total, *_verdicts(subject, summary)]
+            cells = [subject.name, *_verdicts(subject, summary)]
             cells += [
                 "; ".join(subject.includes[:_INCLUDES]) * (not summary.for_sharing),
                 subject.kind,
@@ -42,11 +43,14 @@ def write_csv(overview: Overview, path: Path) -> None:
 
 
 def _verdicts(subject: Subject, summary: Summary) -> list[object]:
-    """A share is of the reviews that mention it, with the ends of its 95% interval."""
-    cells: list[object] = []
+    """Its reviews, and each label's. A share is of the former, with its 95% interval."""
+    hidden = summary.for_sharing and hides_total(subject, summary.labels)
+    cells: list[object] = ["" if hidden else subject.total]
     for label in summary.labels:
         count = subject.counts[label]
         shares = count / max(subject.total, 1), *wilson(count, subject.total)
         words = [] if summary.for_sharing else subject.usual_phrases(label)[:_WORDS]
-        cells += [count, *(round(share, 3) for share in shares), "; ".join(words)]
+        few = summary.for_sharing and is_few(count)
+        cells += ["" if few else count, *("" if few or hidden else round(n, 3) for n in shares)]
+        cells.append("; ".join(words))
     return cells

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 Topics = dict[str, list[str]]
 
 MAX_TOPICS = 5000
+_UNNAMED = re.compile(r"unnamed \w+ \d+")
 _FORM = "as in 'Service: staff, waiter'"
 
 
@@ -38,6 +39,11 @@ def check_topics(topics: Mapping[str, Iterable[str] | None]) -> Topics:
             )
         entries.append(("`topics`", name, [str(word) for word in examples]))
     return _merged(entries)
+
+
+def phrases_of(name: str, examples: list[str]) -> list[str]:
+    """What says a topic's meaning. A name such as "unnamed problem 3" says none."""
+    return examples if examples and _UNNAMED.fullmatch(name) else [name, *examples]
 
 
 def _merged(entries: list[tuple[str, str, list[str]]]) -> Topics:

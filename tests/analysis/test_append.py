@@ -163,13 +163,12 @@ def test_an_older_export_does_not_undo_an_edit(name, dated):
     for export in [new] if dated else [old, new]:
         add(export, name)
     assert "needs no change" in add(old, name)
-    assert [(each["text"], str(each["fields"]["stars"])) for each in saved(name)] == [
-        (TEXTS[4], "4")
-    ]
+    (record,) = saved(name)
+    assert (record["text"], str(record["fields"]["stars"])) == (TEXTS[4], "4")
 
 
 def test_an_edit_keeps_people_s_notes_and_the_corrections_of_other_answers():
-    row = {"id": 7, "one": TEXTS[0], "two": TEXTS[1]}
+    row = {"id": 7, "one": TEXTS[0], "two": "The bed was awful."}
     add([row], "out.xlsx", text_column=["one", "two"])
 
     def change(rows):

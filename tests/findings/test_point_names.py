@@ -49,8 +49,13 @@ def test_a_name_claims_no_more_than_the_statements_share():
         f"the chicken was {each}"
         for each in ["raw", "dry", "salty", "burnt", "tough", "cold", "old", "odd"]
     ]
-    assert unlike_any_gist(texts, ["chicken"] * 8)[:2] == ("problems with chicken", True)
+    assert unlike_any_gist(texts, ["chicken"] * 8)[:2] == ("problems with chicken", False)
     assert unlike_any_gist(["raw", "late", "loud", "rude", "dear", "dull"]) is None
+
+
+def test_a_subject_is_never_shared_though_our_gists_have_the_word():
+    texts = [f"Bill was {each}" for each in ["rude", "slow", "late", "cold", "loud", "odd", "off"]]
+    assert unlike_any_gist(texts, ["Bill"] * 7).is_ours is False
 
 
 def test_a_clause_that_names_a_person_is_never_a_name():

@@ -9,7 +9,8 @@ from typer.testing import CliRunner
 import spacy_absa
 from spacy_absa.cli import app
 from spacy_absa.findings import proposal
-from spacy_absa.text.topics import parse_topics
+from spacy_absa.findings.problems import Group, Point
+from spacy_absa.text.topics import parse_topics, phrases_of
 
 SAID = {
     "pizza": ["The pizza was {}cold.", "My pizza arrived {}cold.", "Our pizzas were {}cold."],
@@ -58,12 +59,28 @@ def test_the_file_counts_the_same_reviews_again(saved, tmp_path):
     assert written == run(saved) and "# 12 reviews:" in written and "# STRENGTHS" in written
     results = spacy_absa.read_results(saved)
     points = {point.name: point.rows for point in results.problems() + results.strengths()}
-    assert list(parse_topics(written, "topics.txt")) == list(points)
+    points = dict(zip(parse_topics(written, "topics.txt"), points.values(), strict=True))
+    assert points["rude staff"] == rows_of("staff")
     counted = {}
     for record in spacy_absa.analyze(REVIEWS, topics=tmp_path / "topics.txt"):
         for topic in {statement["topic"] for statement in record["statements"]}:
             counted[topic] = (*counted.get(topic, ()), record["row"])
     assert counted == points
+
+
+def test_a_reviewer_s_words_are_proposed_as_an_example_and_never_as_a_name():
+    groups = [
+        Group(Point(name, None, False, (1, 2, 3), ()), (), public, (name, example))
+        for name, public, example in [
+            ("rude staff", "rude staff", "they were rude"),
+            ("jack ignored us", None, "jack never came"),
+        ]
+    ]
+    assert parse_topics(proposal.Proposal(groups, [], 1).as_file(), "topics.txt") == {
+        "rude staff": ["they were rude"],
+        "unnamed problem 2": ["jack ignored us", "jack never came"],
+    }
+    assert phrases_of("unnamed problem 2", ["jack ignored us"]) == ["jack ignored us"]
 
 
 def test_a_sample_of_reviews_is_seeded_and_its_sizes_are_estimates(tmp_path, monkeypatch):

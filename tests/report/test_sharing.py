@@ -41,6 +41,15 @@ def test_no_figure_gives_one_review_away(tmp_path):
     assert with_stray(branch_name="Attic", date="2026-01-20")[1] == held
 
 
+def test_a_verdict_of_a_few_is_neither_shown_nor_left_to_subtraction(tmp_path):
+    results = [result(said("Lovely", "+", "Garden"), id=n) for n in range(7)]
+    words, _ = shared(tmp_path, [*results, result(said("Weedy", "-", "Garden"), id=7)])
+    assert "Negative Positive Garden over 7 few 7" in words
+    (row,) = read_csv(tmp_path / "r.csv")
+    figures = {name: cell for name, cell in row.items() if cell}
+    assert figures == {"aspect": "Garden", "positive": "7", "kind": "topic"}
+
+
 def test_a_few_reviews_give_only_their_number(tmp_path):
     results = [result(said("Damp", "-", "Cellar"), stars=2, date="01/02/2025", who="Ann")] * 2
     words, held = shared(tmp_path, results, by="who")
