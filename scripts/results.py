@@ -12,8 +12,6 @@ Result = dict[str, Any]
 def saved(name: str, settings: dict[str, Any]) -> Result | None:
     """The result with a name such as "spm/rest14_seed0", if there is one for these settings."""
     path = RESULTS / f"{name}.json"
-    if not path.exists():
-        path = RESULTS / f"{name.replace('/', '_')}.json"  # as the first release kept it
     result = json.loads(path.read_text()) if path.exists() else {}
     return result if result.get("settings") == settings else None
 

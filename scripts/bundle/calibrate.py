@@ -20,6 +20,7 @@ from .labelled import Lesson
 
 OFFSETS = np.arange(-2, 0.51, 0.25)
 SIDE_OFFSETS = np.arange(-2, 1.01, 0.05)
+FACTS_WEIGHT = 0.25  # of the share of sentences with no verdict that get one, beside F1
 
 
 def f1(labelled: np.ndarray, found: np.ndarray) -> float:
@@ -47,14 +48,15 @@ def _side_logits(nlp: Language, reviews: list[Lesson]) -> np.ndarray:
 
 
 def calibrate_sides(nlp: Language, reviews: list[Lesson]) -> list[float]:
-    """Set and return each side's offset: the best for F1, less the error in the reviews counted."""
+    """Set and return each side's offset: the best for F1, counting and leaving facts alone."""
     logits, labelled = _side_logits(nlp, reviews), np.concatenate(list(map(sides_of, reviews)))
     firsts = np.cumsum([0, *(len(review.lines) for review in reviews)])[:-1]
 
     def worth(side: int, offset: float) -> float:
         found, gold = logits[:, side] + offset >= 0, labelled[:, side]
         said, true = (np.logical_or.reduceat(own, firsts).mean() for own in (found, gold))
-        return f1(gold, found) - abs(said - true)
+        miscounted = abs(said - true) * (SIDES[side] == "negative")
+        return f1(gold, found) - miscounted - FACTS_WEIGHT * found[~labelled.any(1)].mean()
 
     heads, offsets = heads_shim(aspect_pipe(nlp).model).module, []
     for i, side in enumerate(SIDES):

@@ -23,7 +23,7 @@ OPINION_THRESHOLD = 0.5
 MARK_THRESHOLD = 0.5
 # A wrong topic is worse than none, so one of the model's own needs this probability.
 MIN_TOPIC_PROBABILITY = 0.5
-# How hard an aspect is held back from a side that its sentence does not seem to take.
+# How hard a found aspect is held back from a side that its sentence does not seem to take.
 SIDE_WEIGHT = 2.0
 # A sentence that is this likely to take a side gets a statement for it, if it has none.
 SURE_SIDE = 0.6
@@ -53,6 +53,9 @@ def predict_group(
     """Each sentence's verdicts: on its aspects, in their order, and then those with none."""
     aspects = _aspects(heads, group, encoded, threshold)
     sides = sentence_sides(heads, group, encoded)
+    if sides is not None:
+        # A given aspect is asked about, so it is not held back as a found one is.
+        sides[[row for row, sentence in enumerate(group) if sentence.aspects is not None]] = 0
     chosen: list[list[_Candidate]] = [[] for _ in group]
     for candidate in _judge(heads, encoded, aspects, named=True, sides=sides):
         chosen[candidate.row].append(candidate)
