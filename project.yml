@@ -124,7 +124,7 @@ commands:
   - name: "score"
     help: "Default model: print its card's tables."
     script:
-      - "python -m benchmarks.accuracy reviews people requests sentences aspects implied arts thresholds"
+      - "python -m benchmarks.accuracy reviews people headings requests sentences aspects implied arts thresholds"
     no_skip: true
 
   - name: "teacher"

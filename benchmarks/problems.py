@@ -133,9 +133,12 @@ def own_list_scores(listed: Listed) -> tuple[float, float]:
 def counted_again(listed: Listed) -> float:
     """Mean F1 of the proposed topics file's counts, against the rows of its largest points."""
     proposal = propose(listed.records)
-    found = counted(listed, parse_topics(proposal.as_file(), listed.name))
+    topics = parse_topics(proposal.as_file(), listed.name)
+    found = counted(listed, topics)
+    # A point with no public name has its own as an example.
+    topic_of = {words: name for name, examples in topics.items() for words in (name, *examples)}
     points = [group.point for group in proposal.complaints[:LARGEST]]
-    return mean(f1(set(point.rows), found[point.name]) for point in points)
+    return mean(f1(set(point.rows), found[topic_of[point.name]]) for point in points)
 
 
 @app.command()

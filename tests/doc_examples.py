@@ -74,6 +74,8 @@ def check_command(words, page):
             assert all(f"    {name}>=" in read("setup.cfg") for name in words[2:])
         case ["python", example] if example.startswith("examples/"):
             assert example in read(f"tests/test_{Path(example).name}")
+        case ["python", "-m", "docs.images.retake"]:
+            assert read("docs/images/retake.py").strip()
         case ["make", target]:
             assert f"\n{target}:" in read("Makefile")
         case ["source", ".venv/bin/activate"]:

@@ -106,7 +106,8 @@ def test_examples(page, spacy_absa, capsys):
             case "json", "analyze.md":
                 shown = json.loads(code, parse_float=lambda n: pytest.approx(float(n), abs=0.05))
                 first = spacy_absa("analyze", "reviews.csv").stdout.splitlines()[0]
-                assert json.loads(first) | {"judged_by": ANY} == shown and "weights=" in first
+                assert json.loads(first) | {"judged_by": ANY, "meanings": [ANY]} == shown
+                assert "weights=" in first and len(json.loads(first)["meanings"]) == 1
             case "text", "topics.md":
                 assert len(parse_topics(code, page.name)) == len(code.splitlines())
             case "text", "data.md":

@@ -25,6 +25,7 @@ def _dev(nlp: Language) -> None:
 TABLES: dict[str, Callable[[Language], None]] = {
     "reviews": lambda nlp: counting.print_whole_reviews(nlp, "test"),
     "people": counting.print_peoples_labels,
+    "headings": counting.print_headings,
     "requests": counting.print_requests,
     "sentences": lambda nlp: sentences.print_sides(nlp, {n: categorised(n) for n in CATEGORISED}),
     "semeval": lambda nlp: aspects.print_scores(nlp, aspects.test_sets(brief=True)),

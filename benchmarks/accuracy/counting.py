@@ -13,6 +13,7 @@ from scripts.tables import percent, print_table
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.nn.marks import SIDES
 from spacy_absa.pipeline.loading import aspect_pipe
+from spacy_absa.pipeline.texts import judge_texts
 
 
 class Heard(NamedTuple):
@@ -93,3 +94,16 @@ def print_requests(nlp: Language) -> None:
         found.append(any(asks))
     score = f1(np.array(list(kinds.values())) == "FR", np.array(found))
     print(f"Requests against faults, in {len(kinds)} app reviews: F1 {percent(score)}.\n")
+
+
+def print_headings(nlp: Language) -> None:
+    """Short test sentences of one side, read as answers under the heading of the other."""
+    lines = [line for review in whole_reviews("test") for line in review.lines]
+    rows = []
+    for side, other in (SIDES, SIDES[::-1]):
+        own = [line.text.text for line in lines if line.marks[side] > line.marks[other]]
+        own = [text for text in own if 3 <= len(text.split()) <= 12]
+        heard = judge_texts(nlp, own, [other] * len(own))  # type: ignore[list-item]
+        kept = [{v.polarity for v in verdicts} - {"neutral"} == {side} for verdicts in heard]
+        rows.append([side, str(len(own)), percent(sum(kept) / len(kept))])
+    print_table(["verdict", "sentences", "kept under the opposite heading"], rows)

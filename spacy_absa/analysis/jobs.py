@@ -12,7 +12,6 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import Any
 
-from ..ml.meanings import Meanings
 from ..text.overall import overall_polarity
 from .judge import Judge
 from .schema import Record, is_flagged
@@ -75,6 +74,8 @@ def judge_batches(
 
 
 def _judged(batch: list[Record], judge: Judge) -> list[Record]:
+    from ..ml.meanings import Meanings  # with numpy, which early errors need not wait for
+
     texts = ["" if is_flagged(record) else record["text"] for record in batch]
     found = judge(texts, [record.get("side") for record in batch])
     for record, verdicts in zip(batch, found, strict=True):

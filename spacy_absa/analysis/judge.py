@@ -10,13 +10,14 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..files.decoding import read_text
-from ..ml.verdict import Verdict
 from ..text.surveys import Side
 from ..text.topics import Topics, check_topics, parse_topics
 from .fingerprint import model_digest, model_stamp, signature
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+    from ..ml.verdict import Verdict
 
 # The pipe's own lower bound, which is too slow to import for a check of the options.
 MIN_THRESHOLD = 0.05
@@ -64,7 +65,7 @@ class Judge:
         if self.threshold is not None and not MIN_THRESHOLD <= self.threshold <= 1:
             raise ValueError(f"`threshold` must be from {MIN_THRESHOLD} to 1.")
 
-    def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[list[Verdict]]:
+    def __call__(self, texts: Sequence[str], sides: Sequence[Side | None]) -> list[list["Verdict"]]:
         """The verdicts of each of `texts`, which answer questions that ask for `sides`."""
         from ..pipeline.texts import judge_texts
 

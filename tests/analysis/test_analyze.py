@@ -93,6 +93,7 @@ def test_every_row_goes_to_standard_output(analyze):
     printed = analyze("in.csv")
     lines = parsed(printed.out)
     assert [len(line.pop("statements")) for line in lines] == [2, 0, 2]
+    assert [len(line.pop("meanings", [])) for line in lines] == [2, 0, 2]
     assert [line.pop("overall") is None for line in lines] == [False, True, False]
     assert all(re.fullmatch("model=default; weights=[0-9a-f]+", x.pop("judged_by")) for x in lines)
     assert [line | {"aspects": verdicts(line["aspects"])} for line in lines] == [

@@ -34,12 +34,13 @@ def walked(word="dreadful", label="negative"):
 
 
 def test_verdicts_are_readable_without_colour(bundled, show):
-    with show(bundled("Great food but the service was dreadful!")) as page:
+    doc = bundled("Great food but the service was dreadful!")
+    with show(doc) as page:
         assert page.locator("mark").all_inner_texts() == ["food+ POSITIVE", "service− NEGATIVE"]
         assert page.locator("u").all_inner_texts() == ["Great", "dreadful"]
-        assert (
-            "dreadful" in page.locator(".absa-reason >> nth=1 >> .absa-evidence").all_inner_texts()
-        )
+        shown = page.locator(".absa-reason >> nth=1 >> .absa-evidence").all_inner_texts()
+    attended = sorted(token for token, _ in doc._.aspect_polarities[1].evidence)
+    assert shown == [token.text for token in attended] and len(shown) == 5
 
 
 def test_the_walk_is_picked_out(show):

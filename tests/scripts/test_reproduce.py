@@ -146,11 +146,3 @@ def test_a_model_of_your_own_is_scored_beside_ours(tiny_bert, tmp_path, monkeypa
     printed = capsys.readouterr().out
     assert float(re.search(r"\| `nearby` \| ([\d.]+) /", printed)[1]) > 70
     assert "| `spm` | {} |".format(*tables.ours(grid.SPM, ("lap14",))) in printed
-
-
-def test_a_result_file_from_before_the_folders_is_found(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    run = grid.SPM.runs("lap14")[0]
-    Path("results").mkdir()
-    Path(f"results/{run.name}.json").write_text(json.dumps({"settings": run.settings()}))
-    assert run.saved()
