@@ -2,6 +2,8 @@
 
 import random
 
+import typer
+
 from scripts.bundle import lessons
 from scripts.bundle.adapters import untrained
 from scripts.bundle.fit import fit, to_steps
@@ -32,4 +34,4 @@ def compare_heads() -> None:
 
 
 if __name__ == "__main__":
-    compare_heads()
+    typer.run(compare_heads)
