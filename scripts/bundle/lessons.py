@@ -87,11 +87,5 @@ def aspects_alone(counts: dict[str, int], rng: random.Random) -> list[LabelledTe
         "written": [text for texts in by_trade for text in texts],
         "joins": list(joins(by_trade, rng)),
         "mams": allowed(sources.mams()),
-        # These two mark products and pronouns, and leave plain mentions out.
-        "dmaste": [
-            replace(t, labels=[replace(a, findable=False) for a in t.labels], complete=False)
-            for t in allowed(sources.dmaste() + sources.tsa_md())
-            if t.labels
-        ],
     }
     return [text for name, count in counts.items() for text in rng.sample(sets[name], count)]

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from spacy.util import minibatch
 
+from spacy_absa.ml.meanings import unit
 from spacy_absa.ml.onnx_encoder import OnnxEncoder
 from spacy_absa.ml.pretrained import fetch
 from spacy_absa.ml.transformer import PieceEncoder
@@ -44,7 +45,7 @@ def _known(name: str) -> dict[str, np.ndarray]:
 def _encode(texts: list[str], name: str) -> np.ndarray:
     encoder, fast = _encoder(name)
     states = fast([pieces.ids for pieces in encoder.tokenize(texts)])
-    return _unit(np.array([own.mean(0) for own in states])).astype(np.float16)
+    return unit(np.array([own.mean(0) for own in states])).astype(np.float16)
 
 
 def embed(texts: Iterable[str], name: str = ENCODER) -> np.ndarray:
@@ -59,19 +60,15 @@ def embed(texts: Iterable[str], name: str = ENCODER) -> np.ndarray:
     return np.array([known[text] for text in texts], np.float32)
 
 
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.linalg.norm(rows, axis=-1, keepdims=True)
-
-
 def _statement_vectors(texts: Sequence[LabelledText], name: str = ENCODER) -> np.ndarray:
     """With no gist, a statement has only its words. Two that share a clause differ by aspect."""
     pairs = [(text.text, label) for text in texts for label in text.statements]
     clauses = embed((text[slice(*label.clause or (0, None))] for text, label in pairs), name)
     aspects = embed((text[label.start : label.end] for text, label in pairs), name)
-    vectors = _unit(clauses + ASPECT_WEIGHT * aspects)
+    vectors = unit(clauses + ASPECT_WEIGHT * aspects)
     if gists := {i: label.gist for i, (_, label) in enumerate(pairs) if label.gist}:
         rows = list(gists)
-        vectors[rows] = _unit(embed(gists.values(), name) + WORDS_WEIGHT * vectors[rows])
+        vectors[rows] = unit(embed(gists.values(), name) + WORDS_WEIGHT * vectors[rows])
     return vectors
 
 
@@ -93,14 +90,14 @@ class Meanings:
             if polarity == "positive"
             and min(len(praise), len(sides.get((topic, "negative"), ()))) > 50
         ]
-        sentiment = _unit(np.mean(gaps, 0))
+        sentiment = unit(np.mean(gaps, 0))
         self.centre = vectors.mean(0)
         rest = vectors - self.centre
         rest -= np.outer(rest @ sentiment, sentiment)
         self.axes = np.linalg.eigh(rest.T @ rest)[1][:, ::-1][:, :WIDTH]
 
     def _project(self, vectors: np.ndarray) -> np.ndarray:
-        return _unit((vectors - self.centre) @ self.axes).astype(np.float16)
+        return unit((vectors - self.centre) @ self.axes).astype(np.float16)
 
     def of_phrases(self, phrases: Sequence[str]) -> np.ndarray:
         return self._project(embed(phrases))

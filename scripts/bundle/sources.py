@@ -1,6 +1,5 @@
 """The openly licensed sources, as single sentences."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,7 +21,6 @@ MAX_OPINION_WORDS = 3
 _TOKENIZER_SPACE = re.compile(
     r""" (?=[.,!?;:)%]|'(?:t|s|ve|m|re|ll|d)\b|[-/]\w|"(?: |$))|(?<=[($]) """, re.IGNORECASE
 )
-_DETERMINER = re.compile(r"(?:the|this|these|that|their|my|an?) +", re.IGNORECASE)
 
 
 def mams() -> list[LabelledText]:
@@ -37,21 +35,6 @@ def dmaste(domains: Iterable[str] = DMASTE_DOMAINS) -> list[LabelledText]:
         for review in read_corpus(fetch(f"dmaste/{domain}/{part}.txt")).texts
         for sentence in sentences_of(detokenized(_with_short_opinions(review)))
     ]
-
-
-def tsa_md() -> list[LabelledText]:
-    texts = []
-    for part in ("train", "dev"):
-        for record in json.loads(fetch(f"tsa_md/TSA-MD.{part}.json").read_text("utf-8")):
-            labels = []
-            for target in record["targets"]:
-                start, end = target["location"]["begin"], target["location"]["end"]
-                if determiner := _DETERMINER.match(record["text"], start, end):
-                    start = determiner.end()
-                if target["sentiment"] in ("positive", "negative"):
-                    labels.append(Label(start, end, target["sentiment"]))
-            texts.append(LabelledText(record["text"], labels))
-    return texts
 
 
 def _with_short_opinions(review: LabelledText) -> LabelledText:
