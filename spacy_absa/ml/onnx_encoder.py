@@ -101,6 +101,8 @@ def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     # The graph is already as it should run, and fusing in SkipLayerNormalization slows it down.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    # In the order written, which reads most results while they are still in the CPU's cache.
+    options.execution_order = onnxruntime.ExecutionOrder.PRIORITY_BASED
     # It would keep a plan for every shape seen.
     options.enable_mem_pattern = False
     # In the arena, the weights' first copies would stay in memory once they have been packed.

@@ -54,9 +54,9 @@ class _Graph:
     """Collects nodes. A string names a node's output, and any other input becomes a constant."""
 
     def __init__(self) -> None:
-        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        opsets = [helper.make_opsetid("", 23), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         # onnx defaults to its newest IR version, which the installed runtime may not read.
-        self.model = onnx.ModelProto(ir_version=10, opset_import=opsets)
+        self.model = onnx.ModelProto(ir_version=11, opset_import=opsets)
         self.zero_points = self.add("Expand", ZERO_POINT, self.add("Shape", INPUT, end=1))
 
     def add(self, operator: str, *inputs: Value, **attributes: Any) -> str:
@@ -109,13 +109,15 @@ class _Normalised:
     def through(self, linear: nn.Linear) -> str:
         weights = to_array(linear.weight)
         bias = to_array(linear.bias) + weights @ self.offsets
-        return _product(self.graph, self.steps, self.scale, weights * self.gains, bias)
+        weights = _rotated_weights(weights * self.gains)
+        return _product(self.graph, self.steps, self.scale, weights, bias)
 
-    def plus(self, states: str, linear: nn.Linear) -> str:
+    def plus(self, states: str, linear: nn.Linear, *, rotate: bool) -> str:
         """The residual sum with `linear` of other `states`, which get a scale for each row."""
-        graph = self.graph
-        steps, scales = _quantise_rows(graph, _rotated(graph, states, linear.in_features))
-        update = _product(graph, steps, scales, to_array(linear.weight))
+        graph, weights = self.graph, to_array(linear.weight)
+        if rotate:
+            states, weights = _rotated(graph, states, linear.in_features), _rotated_weights(weights)
+        update = _product(graph, *_quantise_rows(graph, states), weights)
         # The product would multiply its own bias by the rows' scales.
         update = graph.add("Add", update, to_array(linear.bias) + self.offsets)
         return graph.add("Add", update, graph.add("Mul", self.rows, self.gains))
@@ -124,10 +126,11 @@ class _Normalised:
 def _layer(graph: _Graph, sums: str, norm: nn.LayerNorm, layer: Layer) -> str:
     """From the `sums` that go into the last layer's `norm`, to those that go into this layer's."""
     states, output = _Normalised(graph, sums, norm), layer.attention.output
-    sums = states.plus(_attention(graph, states, layer.attention.self), output.dense)
+    # What attention gives has no large channels to spread.
+    sums = states.plus(_attention(graph, states, layer.attention.self), output.dense, rotate=False)
     states = _Normalised(graph, sums, output.LayerNorm)
-    hidden = graph.add("Gelu", states.through(layer.intermediate.dense))
-    return states.plus(hidden, layer.output.dense)
+    hidden = graph.add("Gelu", states.through(layer.intermediate.dense), domain=RUNTIME_DOMAIN)
+    return states.plus(hidden, layer.output.dense, rotate=True)
 
 
 def _attention(graph: _Graph, states: _Normalised, attention: SelfAttention) -> str:
@@ -138,10 +141,10 @@ def _attention(graph: _Graph, states: _Normalised, attention: SelfAttention) -> 
     ]
     contexts = [
         graph.add(
-            "MultiHeadAttention",
+            "Attention",
             *(graph.add("Reshape", part, shape) for part in parts),
-            num_heads=attention.num_attention_heads,
-            domain=RUNTIME_DOMAIN,
+            q_num_heads=attention.num_attention_heads,
+            kv_num_heads=attention.num_attention_heads,
         )
         for shape, *parts in zip(SHAPES, *splits, strict=True)
     ]
@@ -157,6 +160,11 @@ def _rotated(graph: _Graph, states: str, width: int) -> str:
     rotation = _rotation(width)
     blocks = graph.add("MatMul", graph.reshape(states, -1, len(rotation)), rotation)
     return graph.reshape(blocks, -1, width)
+
+
+def _rotated_weights(weights: np.ndarray) -> np.ndarray:
+    size = len(rotation := _rotation(weights.shape[1]))
+    return (weights.reshape(-1, size) @ (rotation / size)).reshape(weights.shape)
 
 
 def hadamard(size: int) -> np.ndarray:
@@ -177,9 +185,7 @@ def _quantise_rows(graph: _Graph, states: str) -> tuple[str, str]:
 
 
 def _product(graph: _Graph, steps: str, scale: Value, weights: np.ndarray, *bias: Value) -> str:
-    """Multiply rotated int8 rows by (out, in) weights, quantised with a scale for each output."""
-    size = len(rotation := _rotation(weights.shape[1]))
-    weights = (weights.reshape(-1, size) @ (rotation / size)).reshape(weights.shape)
+    """Multiply int8 rows by (out, in) weights, quantised with a scale for each output."""
     scales = np.maximum(np.abs(weights).max(axis=1) / LARGEST_WEIGHT, np.finfo(np.float32).tiny)
     columns = np.rint(weights / scales[:, None]).astype(np.int8).T
     inputs = (steps, columns, scale, scales, ZERO_POINT, np.int8(0), *bias)
