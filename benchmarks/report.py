@@ -61,7 +61,7 @@ def repeated(records: list[Record], size: int) -> Iterator[Any]:
             "date": date(2022, 1, 1) + timedelta(generator.randrange(DAYS)),
             "rating": generator.randint(1, 5),
         }
-        yield {"row": row + 1, "text": text, "fields": fields, "statements": statements}
+        yield record | {"row": row + 1, "text": text, "fields": fields, "statements": statements}
 
 
 def timed(page: Page, action: Callable[[], object]) -> tuple[float, float]:

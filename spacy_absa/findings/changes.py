@@ -85,10 +85,11 @@ def _candidates(verdicts: Verdicts, level: int, group: int) -> Iterator[Change]:
         around = kept[shift.around]
         first, last = timeline.days[around[[0, -1]]].tolist()
         found = Change(group, measure, series, shift, (first, last), [])
-        if measure == "volume" or series.label == POSITIVE:
+        has_parts = series.subject.kind in ("all", "topic")
+        if measure == "volume" or series.label == POSITIVE or not has_parts:
             return found
         inside = np.isin(around, kept[shift.reviews])
-        return found._replace(drivers=_drivers(found, tested, flags[:, around], inside))
+        return found._replace(drivers=_drivers(found, tested, flags.take(around, 1), inside))
 
     spikes = np.array([series.label != POSITIVE for series in overall], int)
     family = max(_OVERALL, len(overall))
@@ -134,13 +135,13 @@ def _drivers(
     """The problems, or failing those the topics, whose complaints moved most the same way."""
     worse = change.rose != (change.measure == "rating")
     sides = np.array([inside.sum(), (~inside).sum()])
-    growth = (flags[:, inside].mean(1) - flags[:, ~inside].mean(1)) * (1 if worse else -1)
-    shares = flags.mean(1)
+    counts, counts_inside = flags.sum(1), (flags & inside).sum(1)
+    growth = (counts_inside / sides[0] - (counts - counts_inside) / sides[1]) * (1 if worse else -1)
+    shares = counts / len(inside)
     error = np.sqrt(shares * (1 - shares) * (1 / sides).sum())
     clear = (growth > 2 * error) & (growth * sides.min() >= _MIN_DRIVING)
     moved = [tested[each].subject for each in np.argsort(-growth, kind="stable") if clear[each]]
     subject = change.series.subject
     if subject.kind == "all":
         return ([each for each in moved if each.kind in ("problem", "request")] or moved)[:_DRIVERS]
-    within = [each for each in moved if subject.kind == "topic" and each.topic == subject.name]
-    return within[:_DRIVERS]
+    return [each for each in moved if each.topic == subject.name][:_DRIVERS]

@@ -23,6 +23,8 @@ class Cleaned:
 
     def cleaned_range(self, start: int, end: int) -> tuple[int, int]:
         """What is left of a range of the original."""
+        if self.starts == range(len(self.text)) and 0 <= start <= end <= len(self.text):
+            return start, end  # Most texts need no edit, and a range is slow to search.
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
     def sub(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> "Cleaned":
