@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 from .analysis import frames
 from .analysis.fingerprint import has_topics
 from .analysis.jobs import usable_jobs
-from .analysis.judge import GivenTopics, Judge, load_topics
+from .analysis.judge import GivenTopics, Judge, load_topics, unload
 from .analysis.opening import Counted, count_once, numbered_on, open_results, open_reviews
 from .analysis.run import Run, Say
 from .analysis.saved import Snapshot, as_saved, to_line
@@ -123,6 +123,7 @@ def analyze(
             say=tell,
         )
         if page:
+            unload()
             results.report(page, **report_options)
             csv = report_options.get("csv")
             tell(f"Wrote {page} and {csv}." if csv else f"Wrote {page}.")

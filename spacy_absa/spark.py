@@ -12,7 +12,6 @@ from uuid import uuid4
 from zipfile import ZipFile
 
 from .analysis.fingerprint import is_multilingual
-from .analysis.jobs import BATCH_REVIEWS
 from .analysis.judge import GivenTopics, Loaded, load_topics
 from .analysis.schema import Aspect, Statement, aspects_of
 from .text.cleaning import check_length
@@ -45,6 +44,7 @@ except ImportError as error:
 
 __all__ = ["add_aspects", "add_statements"]
 
+_BATCH = 128
 _PLAIN_TYPES = {str: StringType(), bool: BooleanType(), int: IntegerType(), float: DoubleType()}
 
 
@@ -197,5 +197,5 @@ def _judge(
     if not multilingual:
         texts = ["" if language_of(text) else text for text in texts]
     # Spark's batches hold 10,000 rows, whose Docs need not be in memory together.
-    for start in range(0, len(texts), BATCH_REVIEWS):
-        yield from statements_of(_load(shipped).using(topics), texts[start : start + BATCH_REVIEWS])
+    for start in range(0, len(texts), _BATCH):
+        yield from statements_of(_load(shipped).using(topics), texts[start : start + _BATCH])

@@ -16,9 +16,11 @@ from ..text.overall import overall_polarity
 from .judge import Judge
 from .schema import Record, is_flagged
 
-# Larger batches give the cores more to share, and take more memory.
-BATCH_REVIEWS = 128
-BATCH_CHARACTERS = 50_000
+# Cores wait for each other at a batch's end, but a stopped run loses the batch that it was in.
+BATCH_REVIEWS = 1000
+CHARACTERS_PER_THREAD = 60_000
+# The progress is shown from the end of the first batch.
+_FIRST_BATCH = 128
 _THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "RAYON")
 
 
@@ -50,7 +52,7 @@ def judge_batches(
 
     Even one job works ahead in a thread, so that reading and writing go on while the encoder runs.
     """
-    batches = _batches(records)
+    batches = _batches(records, CHARACTERS_PER_THREAD * threads_per_job(jobs))
     # Loading the model here lets Ctrl-C stop a long download.
     for batch in islice(batches, int(jobs == 1)):
         yield _judged(batch, judge)
@@ -86,15 +88,15 @@ def _judged(batch: list[Record], judge: Judge) -> list[Record]:
     return batch
 
 
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+def _batches(records: Iterable[Record], characters: int) -> Iterator[list[Record]]:
     batch: list[Record] = []
-    size = 0
+    size, most = 0, min(_FIRST_BATCH, BATCH_REVIEWS)
     for record in records:
         batch.append(record)
         size += len(record["text"])
-        if len(batch) == BATCH_REVIEWS or size >= BATCH_CHARACTERS:
+        if len(batch) == most or size >= characters:
             yield batch
-            batch, size = [], 0
+            batch, size, most = [], 0, BATCH_REVIEWS
     if batch:
         yield batch
 

@@ -1,5 +1,6 @@
 """A model with its settings, which each process loads when it first needs it."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ..files.decoding import read_text
+from ..ml.memory import release_free_memory
 from ..text.surveys import Side
 from ..text.topics import Topics, check_topics, parse_topics
 from .fingerprint import model_digest, model_stamp, signature
@@ -24,6 +26,8 @@ MIN_THRESHOLD = 0.05
 
 GivenTopics = str | os.PathLike[str] | Mapping[str, Iterable[str] | None]
 
+# About as many as fill the tokenizer's cache. The first reviews bring all the common ones.
+_KEPT_WORDS = 10_000
 _IN_USE = Lock()
 
 
@@ -72,7 +76,7 @@ class Judge:
         with _IN_USE, _device(self.gpu_id):
             # In a notebook, a model may be trained again between two calls.
             loaded = _load(self.model, model_stamp(self.model), self.gpu_id)
-            return judge_texts(loaded.using(self.topics, self.threshold), texts, sides)
+            return judge_texts(loaded.using(self.topics, self.threshold), texts, sides, _KEPT_WORDS)
 
     def signature(self) -> str:
         return signature(self.model, self.threshold, self.topics)
@@ -85,6 +89,13 @@ class Judge:
             "`topics`": self.topics,
             "the choice of CPU or GPU": self.gpu_id >= 0,
         }
+
+
+def unload() -> None:
+    """Free the memory of the loaded model and of its threads, for other work that needs much."""
+    _load.cache_clear()
+    gc.collect()
+    release_free_memory()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The `spacy-absa` command. Commands import spaCy only when they run, to keep `--help` quick."""
 
+import gc
 import signal
 import sys
 from contextlib import suppress
@@ -13,6 +14,8 @@ from .report import report
 from .terminal import harmless, use_utf8, with_flags
 from .topics import topics
 from .train import train
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Aspect-based sentiment analysis with spaCy.",
@@ -28,6 +31,8 @@ for command in (analyze, report, topics, convert, train, evaluate):
 def main() -> None:
     """Expected errors are one line. Typer ends quietly on Ctrl-C and on a broken pipe."""
     use_utf8()
+    # Imports and reviews make millions of objects and few cycles, which Python would keep seeking.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Leaving by an exception removes drafts and temporary copies, as Ctrl-C does.
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:

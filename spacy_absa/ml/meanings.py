@@ -27,9 +27,9 @@ class Meanings:
     @classmethod
     def of(cls, vagueness: np.ndarray, vectors: np.ndarray, topics: np.ndarray) -> "Meanings":
         """`vagueness` and `topics` are probabilities."""
-        vectors = np.pad(vectors[:, :WIDTH], [(0, 0), (0, max(WIDTH - vectors.shape[1], 0))])
-        vectors = vectors / np.abs(vectors).max(1, keepdims=True).clip(1e-9)
-        parts = np.hstack([vagueness[:, None], vectors, np.sqrt(topics)])
+        vectors = vectors[:, :WIDTH] / np.abs(vectors[:, :WIDTH]).max(1, keepdims=True).clip(1e-9)
+        lacking = np.zeros((len(vectors), WIDTH - vectors.shape[1]), vectors.dtype)
+        parts = np.hstack([vagueness[:, None], vectors, lacking, np.sqrt(topics)])
         return cls((_ONE * parts).round().astype(np.int8))
 
     @classmethod

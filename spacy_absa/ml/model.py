@@ -14,12 +14,12 @@ from ..nn.types import Aspects, Classifier, Encoded, Sizes
 from .batch import Batch, Groups, Output, Sentence, Task
 from .bridge import TorchShim, device_of
 from .loss import group_loss, named_targets
-from .memory import release_free_memory
+from .memory import after_training_step
 from .parse import read_parse
 from .predict import predict_group
 
 # Padded tokens in one call of the heads.
-TRAINING_GROUP, PREDICTION_GROUP = 1024, 4096
+TRAINING_GROUP, PREDICTION_GROUP = 1024, 2048
 
 
 def build_model(
@@ -130,7 +130,7 @@ def forward(model: Model, batch: Batch, is_train: bool) -> tuple[Output, Callabl
         finish_encoder(None)
         # spaCy runs its `annotating_components` before the first step is finished.
         shim.trained = True
-        release_free_memory()
+        after_training_step()
 
     return output, backprop
 

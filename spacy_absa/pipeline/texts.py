@@ -1,7 +1,8 @@
 """From plain texts to their verdicts, with nothing stored on a Doc."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from contextlib import nullcontext
+from itertools import takewhile, tee
 from typing import Any
 
 from spacy.language import Language
@@ -15,30 +16,34 @@ from .loading import aspect_pipe
 
 
 def judge_texts(
-    nlp: Language, texts: Sequence[str], sides: Sequence[Side | None] | None = None
+    nlp: Language,
+    texts: Sequence[str],
+    sides: Sequence[Side | None] | None = None,
+    kept_words: int = 0,
 ) -> list[list[Verdict]]:
     """The verdicts of each of `texts`, in the order of `doc._.statements`.
 
     `sides` has the side that each text's survey question asks for, if any. The pipes of `nlp` that
-    come before ours run on the cleaned texts. Their words are forgotten afterwards, so threads
-    must not share `nlp`.
+    come before ours run on the cleaned texts. Once the vocabulary has `kept_words`, new words are
+    forgotten afterwards, so threads must not share `nlp`. The tokenizer is quicker on kept ones.
     """
     pipe = aspect_pipe(nlp)
     earlier = set(takewhile(lambda name: name != pipe.name, nlp.pipe_names))
     others = [name for name in nlp.pipe_names if name not in earlier]
-    cleaned, alone = list(map(clean_review, texts)), reads_text(pipe.model)
+    alone = reads_text(pipe.model)
 
     def inputs() -> Iterator[Input]:
-        docs = nlp.pipe((each.text for each in cleaned), disable=others)
-        for i, doc in enumerate(docs):
-            own = from_cleaned(texts[i], cleaned[i], doc, alone)
+        every, ahead = tee(map(clean_review, texts))
+        docs = nlp.pipe((each.text for each in ahead), disable=others)
+        for i, (doc, cleaned) in enumerate(zip(docs, every, strict=True)):
+            own = from_cleaned(texts[i], cleaned, doc, alone)
             own.asked = sides[i] if sides else None
             if (given := pipe.given_aspects(doc)) is not None:
-                own.aspects = [cleaned[i].original_range(each.start, each.end) for each in given]
+                own.aspects = [cleaned.original_range(each.start, each.end) for each in given]
             yield own
 
-    with nlp.memory_zone():
-        found = pipe.judge_inputs(inputs(), sum(len(each.text) for each in cleaned))
+    with nullcontext() if len(nlp.vocab) < kept_words else nlp.memory_zone():
+        found = pipe.judge_inputs(inputs(), sum(map(len, texts)))
     return [sorted(own, key=lambda v: (v.clause[0], v.aspect or v.clause)) for own in found]
 
 

@@ -63,3 +63,10 @@ def test_parts_and_threads_change_no_verdict(bundled, monkeypatch):
     assert list(map(without_scores, together)) == list(map(without_scores, alone))
     confidences = [[each["confidence"] for each in sum(own, [])] for own in (together, alone)]
     assert confidences[0] == pytest.approx(confidences[1], abs=1e-4)
+
+
+def test_words_are_kept_only_until_the_vocabulary_has_enough(bundled):
+    enough = len(bundled.vocab) + 1
+    for word in ("blorptastic", "zorkalicious"):
+        judge_texts(bundled, [f"The soup was {word}."], kept_words=enough)
+    assert "blorptastic" in bundled.vocab and "zorkalicious" not in bundled.vocab
