@@ -4,7 +4,7 @@ import csv
 import io
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from spacy_absa.files.formats import open_table
+from spacy_absa.analysis.source import open_file
 
 TEXTS = [
     "The shower was cold every morning.",
@@ -17,7 +17,7 @@ USUAL_NAMES = ("text", "review", "reviews", "comment", "body", "content")
 
 
 def opened(path, *expected, **options):
-    return open_table(path, expected=expected or USUAL_NAMES, keep_broken=True, **options)
+    return open_file(path, str(path), expected or USUAL_NAMES, **options)
 
 
 def records(path, *expected, **options):

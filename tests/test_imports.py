@@ -14,7 +14,7 @@ BASE = {"errors", "text", "files"}
 MAY_IMPORT = {
     "errors": set(),
     "text": {"errors"},
-    "files": {"errors"},
+    "files": {"errors", "text"},
     "upgrade": {"text"},
     "nn": set(),
     "ml": {"text", "upgrade", "nn"},

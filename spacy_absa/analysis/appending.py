@@ -6,9 +6,10 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
-from ..files.rows import is_blank, listed
+from ..files.rows import listed
 from ..files.values import Kind, as_text, kind_of
 from ..files.writers import OutputTable
+from ..text.cells import is_blank
 from .corrections import number_in, open_statement_table, sheet_names, truth_in
 from .fingerprint import same_judge
 from .opening import entries_of, open_results, saved_id_column

@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from statistics import fmean
 
-from ..files.rows import simplified
 from ..text import english
+from ..text.cells import simplified
 from ..text.english import TEXT_NAMES
 
 _PROSE_WORDS = 4

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from ..files.rows import Table, listed, simplified
+from ..files.rows import Table, listed
 from ..text import english
+from ..text.cells import simplified
 from ..text.english import SIDE_NAMES
 from ..text.surveys import Side
 from .candidate import USUAL, Candidate

@@ -10,8 +10,9 @@ from typing import Any, cast
 
 from ..files.formats import open_table
 from ..files.formulas import unguard
-from ..files.rows import Row, Table, is_blank, listed
-from ..files.values import as_text, as_truth
+from ..files.rows import Row, Table, listed
+from ..files.values import as_text
+from ..text.cells import as_truth, is_blank
 from ..text.edits import Cleaned
 from ..text.markup import clean
 from ..text.overall import overall_polarity
@@ -239,7 +240,7 @@ def number_in(cells: dict[str, Any], name: str) -> int | float | None:
 
 
 def truth_in(cells: dict[str, Any], name: str) -> bool:
-    if (truth := as_truth(cells.get(name))) is None:
+    if (truth := as_truth(as_text(cells.get(name)))) is None:
         cell = as_text(cells[name]).strip().lower()
         raise ValueError(f"'{name}' must be TRUE or FALSE, and is {cell[:40]!r}.")
     return truth

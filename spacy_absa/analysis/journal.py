@@ -31,7 +31,8 @@ class Journal:
         # Removed first, so that old lines never lie beside new settings.
         self.remove()
         self.path.touch(PRIVATE)
-        with replacing(self._settings, PRIVATE) as draft:
+        self._settings.touch(PRIVATE)
+        with replacing(self._settings) as draft:
             draft.write_text(json.dumps(settings), "utf-8")
 
     def obstacle(self, settings: Mapping[str, object]) -> str | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ..files.rows import simplified
 from ..files.values import as_text
+from ..text.cells import simplified
 from .columns import find_column
 from .schema import Record
 

@@ -13,15 +13,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..files.formats import open_table
-from ..files.nesting import unnest
-from ..files.rows import Row, Table
+from ..files.formats import checked, read_table
+from ..files.rows import Row, Table, named_errors
 from ..files.targets import STANDARD_STREAM
 from ..files.values import as_json
 from ..text.english import SIDE_NAMES, TEXT_NAMES
 from ..text.surveys import Side
 from .columns import TextColumn, Wanted, choose_columns
 from .in_memory import open_in_memory
+from .unnesting import unnest
 
 # One column's name, or several.
 Names = str | Sequence[str] | None
@@ -102,9 +102,7 @@ def open_source(
             _check_file(reviews)
             name = "standard input" if Path(reviews) == STANDARD_STREAM else str(reviews)
             path = stack.enter_context(_rereadable(Path(reviews)))
-            table = open_table(
-                path, expected=expected, encoding=encoding, sheet=sheet, keep_broken=True, name=name
-            )
+            table = open_file(path, name, expected, encoding, sheet)
             if not table.columns or next(table.rows(), None) is None:
                 raise ValueError(f"There are no reviews in {name}.")
         elif encoding or sheet:
@@ -115,6 +113,19 @@ def open_source(
             table = unnest(table, expected) if frame is None else table
         choice = choose_columns(table, wanted)
         yield Source(name, table, choice.columns, choice.notes, [encoding, sheet], path, frame)
+
+
+def open_file(
+    path: Path,
+    name: str,
+    expected: Sequence[str],
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """The rows that hold reviews, the broken ones too. Errors call the file `name`."""
+    with named_errors(name):
+        table = unnest(read_table(path, expected, encoding, sheet, unwrap=True), expected)
+    return checked(table, name, keep_broken=True)
 
 
 def as_list(names: Any) -> list[str]:

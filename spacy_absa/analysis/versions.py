@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 from hashlib import sha256
 from typing import Any
 
-from ..files.rows import is_blank
+from ..text.cells import is_blank
 from .dates import read_dates
 from .headings import date_columns
 from .repeats import Entry

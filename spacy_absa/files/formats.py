@@ -8,7 +8,6 @@ from pathlib import Path
 from .decoding import NOT_TEXT, SURROGATE, detect_encoding, open_text
 from .delimited import read_delimited
 from .json_rows import read_json
-from .nesting import unnest
 from .packed import ZIP, unpack
 from .parquet import read_parquet
 from .rows import Row, Table, named_errors
@@ -23,23 +22,17 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 def open_table(
     path: Path,
-    *,
     expected: Collection[str] = (),
     encoding: str | None = None,
     sheet: str | None = None,
-    keep_broken: bool = False,
-    keep_nested: bool = False,
-    name: str | None = None,
 ) -> Table:
-    """Open CSV, TSV, a workbook, an HTML table, JSON, Parquet or plain text, packed or not.
+    """As `read_table`, for a file that must be whole: a broken row is an error."""
+    with named_errors(str(path)):
+        return checked(read_table(path, expected, encoding, sheet), str(path), keep_broken=False)
 
-    `expected` holds column names that help to find the header, the sheet and nested texts.
-    `encoding` and `sheet` replace the guesses. A broken row is an error, unless `keep_broken` lets
-    it through with its `problem`. With `keep_nested`, JSON objects are rows just as they are
-    written. Errors call the file `name`.
-    """
-    with named_errors(name := name or str(path)):
-        table = _open(path, expected, encoding, sheet, keep_nested)
+
+def checked(table: Table, name: str, *, keep_broken: bool) -> Table:
+    """`table` with only valid text in it, and with errors that call its file `name`."""
     columns = {column: encodable_name(column) for column in table.columns}
 
     def rows() -> Iterator[Row]:
@@ -58,9 +51,18 @@ def open_table(
     return replace(table, columns=list(columns.values()), rows=rows)
 
 
-def _open(
-    path: Path, expected: Collection[str], encoding: str | None, sheet: str | None, nested: bool
+def read_table(
+    path: Path,
+    expected: Collection[str],
+    encoding: str | None,
+    sheet: str | None,
+    unwrap: bool = False,
 ) -> Table:
+    """CSV, TSV, a workbook, an HTML table, JSON, Parquet or plain text, packed or not.
+
+    `expected` names help to find the header and the sheet, and with `unwrap` the records that lie
+    within a JSON object. `encoding` and `sheet` replace the guesses.
+    """
     with unpack(path) as (stream, suffix, notes):
         magic = stream.read(4)
     head, used = "", ""
@@ -85,11 +87,10 @@ def _open(
     elif magic == b"PAR1":
         table = read_parquet(path)
     elif suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head):
-        table = read_json(path, used, head, expected, unwrap=not nested)
+        table = read_json(path, used, head, expected, unwrap=unwrap)
     else:
         plain = suffix not in (".csv", ".tsv")
         table = read_delimited(path, used, head, expected, may_be_plain=plain)
-    table = table if nested else unnest(table, expected)
     return replace(table, notes=notes + table.notes)
 
 

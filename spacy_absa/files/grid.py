@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+from ..text.cells import is_blank, is_expected, is_prose
 from .headers import Cells, find_header, top_rows
-from .rows import Row, Table, check_width, is_blank, is_expected, is_prose, unique_names
+from .rows import Row, Table, check_width, unique_names
 
 Grid = Callable[[], Iterator[Cells]]
 

@@ -9,11 +9,12 @@ from itertools import chain, count, zip_longest
 from pathlib import Path
 from typing import Any
 
+from ..text.cells import is_expected, is_prose
 from .decoding import MAX_LINE, TOO_LONG, read_lines, read_whole
 from .grid import grid_table
 from .headers import Cells
-from .nesting import WRAPPERS, columns_of, has_own_text, holds_text, is_id, with_key
-from .rows import SAMPLE_ROWS, Row, Table, is_expected, is_prose, listed, unique_names
+from .objects import WRAPPERS, columns_of, has_own_text, holds_text, is_id, with_key
+from .rows import SAMPLE_ROWS, Row, Table, listed, unique_names
 
 MAX_DEPTH = 100
 _TOO_DEEP = f"JSON nested deeper than the limit of {MAX_DEPTH} levels"

@@ -12,17 +12,16 @@ PRIVATE = 0o600
 
 
 @contextmanager
-def replacing(target: Path, mode: int = 0o666) -> Iterator[Path]:
+def replacing(target: Path) -> Iterator[Path]:
     """A path to write, which takes the place of `target` only once it is whole.
 
-    An existing file keeps its permissions, and a link keeps pointing at it. A new one gets `mode`,
-    less the umask.
+    An existing file keeps its permissions, and a link keeps pointing at it.
     """
     target = target.resolve()
     draft = draft_path(target)
     before = target.stat() if target.exists() else None
     draft.unlink(missing_ok=True)
-    draft.touch(PRIVATE if before else mode, exist_ok=False)
+    draft.touch(PRIVATE if before else 0o666, exist_ok=False)
     try:
         yield draft
         with draft.open("r+b") as file:

@@ -1,12 +1,13 @@
-"""What every format's reader gives, and the small tests that they share."""
+"""What every format's reader gives, and what they share."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
+
+from ..text.cells import is_blank
 
 # As in a spreadsheet.
 MAX_COLUMNS = 16_384
@@ -66,29 +67,6 @@ def unique_names(names: Iterable[Any]) -> list[str]:
     return list(columns)
 
 
-def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
-
-
-def has_words(value: object) -> bool:
-    return isinstance(value, str) and any(map(str.isalpha, value))
-
-
-def is_prose(value: object) -> bool:
-    return isinstance(value, str) and len(value[:200].split()) > 3
-
-
 def listed(names: Sequence[str], most: int = 20) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(repr, names[:most])) + more
-
-
-@lru_cache(maxsize=1000)
-def simplified(name: str) -> str:
-    """A column's name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", str(name)).casefold()
-
-
-def is_expected(name: object, expected: Collection[str]) -> bool:
-    # Any cell may be asked about, and simplifying a huge one is slow.
-    return bool(simple := simplified(str(name)[:1000])) and simple in map(simplified, expected)

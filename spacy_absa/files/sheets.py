@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import islice
 
+from ..text.cells import has_words, is_expected, is_prose
 from .grid import Grid, grid_table
-from .rows import SAMPLE_ROWS, SIDE_MATTER, Table, has_words, is_expected, is_prose, listed
+from .rows import SAMPLE_ROWS, SIDE_MATTER, Table, listed
 
 
 def choose_sheet(grids: Mapping[str, Grid], expected: Collection[str], sheet: str | None) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from .rows import has_words, is_expected, simplified
+from ..text.cells import has_words, is_expected, simplified
 
 _QUALTRICS_LABELS = ("Response ID", "Response Type", "Start Date", "End Date", "Recorded Date")
 _QUALTRICS_CODE = re.compile(r"(Q|QID|V)\d+([_.#]\w+)*")

@@ -14,13 +14,9 @@ STANDARD_STREAM = Path("-")
 _JSON_LINES = (".jsonl", ".ndjson", ".json", "")
 
 
-def journal_paths(target: Path) -> tuple[Path, Path, Path]:
+def journal_paths(target: Path) -> list[Path]:
     """Where an unfinished run's lines go, the settings that they were made with, and its lock."""
-    return (
-        Path(f"{target}.partial"),
-        Path(f"{target}.partial.settings"),
-        Path(f"{target}.partial.lock"),
-    )
+    return [Path(f"{target}.partial{ending}") for ending in ("", ".settings", ".lock")]
 
 
 def draft_path(target: Path) -> Path:

@@ -10,10 +10,6 @@ from .decoding import SURROGATE
 
 Kind = Literal["bool", "int", "big int", "float", "date", "local time", "zoned time", "text"]
 
-# Excel saves a truth value to CSV in its own language.
-_TRUE = {"true", "yes", "y", "x", "1", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"}
-_FALSE = {"false", "no", "n", "", "0", "falsch", "faux", "falso", "onwaar"}
-
 
 def kind_of(value: object) -> Kind:
     match value:
@@ -55,13 +51,6 @@ def as_text(value: Any) -> str:
     if plain is None or isinstance(plain, str):
         return SURROGATE.sub("\ufffd", plain or "")
     return encodable_name(json.dumps(plain, ensure_ascii=False))
-
-
-def as_truth(value: Any) -> bool | None:
-    """Whether a cell says yes. An empty one says no, and None is for one that says neither."""
-    # A column with gaps comes from pandas as 1.0.
-    cell = as_text(value).strip().lower().removesuffix(".0")
-    return cell in _TRUE if cell in _TRUE | _FALSE else None
 
 
 def encodable_name(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from ...files.decoding import detect_encoding, read_text
 from ...files.formats import open_table
 from ...files.packed import unpack
-from ...files.rows import is_blank
+from ...text.cells import is_blank
 from . import usual_names as names
 from .jsonl import read_span_lists, read_statements
 from .label_studio import read_label_studio, read_short_export
@@ -95,9 +95,7 @@ def _open_lines(content: str, corpus: Corpus) -> Form | None:
 def _open_records(path: Path, options: ReadOptions, corpus: Corpus, unit: str) -> Form:
     given = [options.text_column, options.aspect_column, options.polarity_column]
     expected = [*filter(None, given), *names.TEXT, *names.ASPECT, *names.POLARITY]
-    table = open_table(
-        path, expected=expected, encoding=options.encoding, sheet=options.sheet, keep_nested=True
-    )
+    table = open_table(path, expected, options.encoding, options.sheet)
     corpus.notes += table.notes
     rows = [row for row in table.rows() if not all(map(is_blank, row.values.values()))]
     unit = table.unit if table.unit == "record" else unit

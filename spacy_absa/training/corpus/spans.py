@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from ...files.rows import simplified
 from ...files.values import as_text
+from ...text.cells import simplified
 from . import usual_names as names
 from .locate import Mention
 from .usual_names import is_request, offsets_of, value_of

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ...files.rows import simplified
-from ...files.values import as_text, as_truth
+from ...files.values import as_text
+from ...text.cells import as_truth, simplified
 from ...text.english import TEXT_NAMES
 from .records import Range
 
@@ -70,7 +70,7 @@ def whole_number(value: Any) -> int | None:
 
 
 def is_request(value: Any, place: str) -> bool:
-    if (truth := as_truth(value)) is None:
+    if (truth := as_truth(as_text(value))) is None:
         raise ValueError(f"{place}: 'request' must be true or false, not {as_text(value)[:40]!r}.")
     return truth
 

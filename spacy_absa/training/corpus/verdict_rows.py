@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...files.formulas import unguard
-from ...files.values import as_text, as_truth
+from ...files.values import as_text
+from ...text.cells import as_truth
 from . import usual_names as names
 from .locate import Mention, place_mentions
 from .options import ReadOptions
@@ -91,7 +92,7 @@ def _choose_columns(
 
 
 def _is_yes_or_no(cells: list[Any]) -> bool:
-    truths = [as_truth(cell) for cell in cells if as_text(cell).strip()]
+    truths = [as_truth(as_text(cell)) for cell in cells if as_text(cell).strip()]
     return 2 * truths.count(None) < len(truths)
 
 

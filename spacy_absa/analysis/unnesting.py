@@ -5,12 +5,19 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from .rows import SAMPLE_ROWS, Row, Table, check_width, has_words, is_expected, is_prose
+from ..files.objects import (
+    WRAPPERS,
+    Object,
+    columns_of,
+    free_name,
+    has_own_text,
+    holds_text,
+    is_id,
+    with_key,
+)
+from ..files.rows import SAMPLE_ROWS, Row, Table
+from ..text.cells import is_expected, is_prose
 
-Record = dict[str, Any]
-
-# What a server files its records under.
-WRAPPERS = ("data", "items", "records", "results", "rows")
 # An object with more keys than this is a look-up table rather than fields, unless it has texts.
 _MAX_FIELDS = 50
 
@@ -37,43 +44,9 @@ def unnest(table: Table, expected: Collection[str]) -> Table:
     return replace(table, columns=columns_of(rows()), rows=rows, notes=table.notes + notes)
 
 
-def has_own_text(record: Record, expected: Collection[str]) -> bool:
-    # Beside nested data, "message" is a server's word on the request.
-    strings = (key for key, value in record.items() if isinstance(value, str) and key != "message")
-    return any(key in expected or is_expected(str(key).split(".")[-1], expected) for key in strings)
-
-
-def holds_text(name: str, value: Any, expected: Collection[str], named: bool = False) -> bool:
-    """Whether there are words under an expected key or, unless `named`, a sentence under any."""
-    if isinstance(value, dict):
-        return any(holds_text(key, inner, expected, named) for key, inner in value.items())
-    if isinstance(value, list):
-        return any(holds_text(name, inner, expected, named) for inner in value)
-    return (is_prose(value) and not named) or (has_words(value) and is_expected(name, expected))
-
-
-def is_id(key: object) -> bool:
-    return any(map(str.isdigit, str(key)))
-
-
-def with_key(key: Any, value: Any) -> Any:
-    """A record with the key that it was filed under."""
-    record = {"text": value} if isinstance(value, str | None) else value
-    return {_free_name("key", record): key} | record if isinstance(record, dict) else value
-
-
-def columns_of(rows: Iterator[Row]) -> list[str]:
-    """Any row may bring a new key."""
-    columns: Record = {}
-    for row in rows:
-        columns.update({} if row.problem else dict.fromkeys(row.values))
-        check_width(len(columns))
-    return list(columns)
-
-
-def _objects(records: list[Record], expected: Collection[str], prefix: str = "") -> Record:
+def _objects(records: list[Object], expected: Collection[str], prefix: str = "") -> Object:
     """The objects whose keys become columns: by dotted name, a record with those keys null."""
-    found, objects = dict[str, list[Record]](), Record()
+    found, objects = dict[str, list[Object]](), Object()
     for record in records:
         for key, value in record.items():
             if isinstance(value, dict) and value and _entries(value) is None:
@@ -86,18 +59,18 @@ def _objects(records: list[Record], expected: Collection[str], prefix: str = "")
     return objects
 
 
-def _flat(record: Record, objects: Record, prefix: str = "") -> Record:
-    flat: Record = {}
+def _flat(record: Object, objects: Object, prefix: str = "") -> Object:
+    flat: Object = {}
     for key, value in record.items():
         name = f"{prefix}{key}"
         opens = name in objects and isinstance(value, dict | None) and _entries(value) is None
         inner = _flat(value or objects[name], objects, f"{name}.") if opens else {name: value}
         for column, cell in inner.items():
-            flat[_free_name(column, flat)] = cell
+            flat[free_name(column, flat)] = cell
     return flat
 
 
-def _list_to_spread(flat: list[Record], expected: Collection[str]) -> Any:
+def _list_to_spread(flat: list[Object], expected: Collection[str]) -> Any:
     """The column that has several texts for each row. None, if a row has a text of its own."""
     own = sum(has_own_text(record, expected) for record in flat)
     # A product's name is long too, but is no sentence.
@@ -128,9 +101,3 @@ def _entries(value: Any) -> list[Any] | None:
     if keyed and all(isinstance(record, dict) and is_id(key) for key, record in keyed):
         return [with_key(key, record) for key, record in keyed]
     return None
-
-
-def _free_name(name: str, taken: Collection[str]) -> str:
-    while name in taken:
-        name += " (2)"
-    return name
