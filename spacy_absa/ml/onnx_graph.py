@@ -23,8 +23,8 @@ SHAPES = [f"run_{i}" for i in range(5)]  # each run's passages, their length and
 
 RUNTIME_DOMAIN = "com.microsoft"
 LARGEST_STATE = 127
-# With 7 bits, x86 CPUs without VNNI can use their fast signed products and not overflow.
-LARGEST_WEIGHT = 63
+# x86 CPUs without VNNI add each pair of products in 16 bits, so this bounds a pair's sum too.
+LARGEST_WEIGHT = 127
 ZERO_POINT = np.uint8(128)
 ROTATION_SIZE = 32
 # Normalised states are clipped no nearer than this many standard deviations.
@@ -186,7 +186,9 @@ def _quantise_rows(graph: _Graph, states: str) -> tuple[str, str]:
 
 def _product(graph: _Graph, steps: str, scale: Value, weights: np.ndarray, *bias: Value) -> str:
     """Multiply int8 rows by (out, in) weights, quantised with a scale for each output."""
-    scales = np.maximum(np.abs(weights).max(axis=1) / LARGEST_WEIGHT, np.finfo(np.float32).tiny)
+    pairs = weights[:, :-1:2] + weights[:, 1::2]
+    largest = np.maximum(np.abs(weights).max(axis=1), np.abs(pairs).max(axis=1, initial=0))
+    scales = np.maximum(largest / LARGEST_WEIGHT, np.finfo(np.float32).tiny)
     columns = np.rint(weights / scales[:, None]).astype(np.int8).T
     inputs = (steps, columns, scale, scales, ZERO_POINT, np.int8(0), *bias)
     return graph.add("MatMulIntegerToFloat", *inputs, domain=RUNTIME_DOMAIN)

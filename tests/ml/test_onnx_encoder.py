@@ -4,11 +4,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from transformers import AutoTokenizer, BertConfig, BertModel, DistilBertConfig, RobertaConfig
 
 from spacy_absa.ml.onnx_encoder import OnnxEncoder, supports
+from spacy_absa.ml.onnx_graph import build_graph
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 TEXTS = [
@@ -90,6 +92,14 @@ def test_other_sizes_and_a_resized_vocabulary(sizes):
     bert.resize_token_embeddings(60, mean_resizing=False)
     sentence = [1, 59, 7, 55, 2]
     assert relative_error(bert, sentence, OnnxEncoder(bert)([sentence])[0]) < 0.03
+
+
+def test_no_pair_of_products_overflows_16_bits():
+    constants = onnx.load_from_string(build_graph(small_bert())).graph.initializer
+    arrays = map(onnx.numpy_helper.to_array, constants)
+    matrices = [each.astype(int) for each in arrays if each.dtype == np.int8 and each.ndim == 2]
+    assert len(matrices) == 12
+    assert max(255 * abs(each[::2] + each[1::2]).max() for each in matrices) < 2**15
 
 
 def test_rows_and_weights_of_zeros():
