@@ -158,6 +158,9 @@ def _choose_id(
                 "give each source its own IDs or its own results."
             )
         is_reused = reused >= _CLASHES
+        if not named and _counts_lines(entries, pairs, name):
+            counters.add(name)
+            continue
         if named or (2 * len(clashes) <= len(pairs) and not is_reused):
             return column, sources, counters
         if len(clashing) > 1 and not {"0", "1"}.isdisjoint(clashing):
@@ -181,6 +184,44 @@ def _sharing_an_id(
             pairs += [(last[key], entry)] if key in last else []
             last[key] = entry
     return pairs
+
+
+def _counts_lines(entries: Sequence[Entry], pairs: list[tuple[Entry, Entry]], column: str) -> bool:
+    """Whether each export numbers its rows from the start, however few of the numbers clash."""
+    clashes = [pair for pair in pairs if not (_is_same_writer(*pair) or _is_reworded(*pair))]
+    if not clashes:
+        return False
+    ids: dict[int, list[str]] = {}
+    first_with: dict[str, Entry] = {}
+    for entry in entries:
+        ids.setdefault(entry.part, []).append(entry.id(column))
+        first_with.setdefault(_distinct_texts(entry)[0], entry)
+    from_start = {part: own for part, own in ids.items() if own[0] in ("0", "1")}
+    by_line = {
+        part
+        for part, own in from_start.items()
+        if own == [str(number) for number, _ in enumerate(own, int(own[0]))]
+    }
+
+    def has_moved(entry: Entry) -> bool:
+        first = first_with[text := _distinct_texts(entry)[0]]
+        is_long = len(text.split()) > _SHORT_WORDS
+        return is_long and first.part != entry.part and first.id(column) != entry.id(column)
+
+    # Results that several such exports were added to are one part, with no review in it twice.
+    joined = {pair for pair in pairs if pair[0].part == pair[1].part and pair[0].part in from_start}
+    if joined and joined <= set(clashes):
+        return True
+    later = [other for _, other in clashes if other.part in by_line]
+    if len(clashes) == len(pairs) and any(entry.id(column) in ("0", "1") for entry in later):
+        return True
+    return any(map(has_moved, later))
+
+
+def _is_reworded(one: Entry, other: Entry) -> bool:
+    """Whether the two texts have most of their words in common."""
+    first, second = (set(_distinct_texts(each)[0].lower().split()) for each in (one, other))
+    return 2 * len(first & second) > len(first | second)
 
 
 def _numbers_apart(column: str, pairs: list[tuple[Entry, Entry]]) -> bool:

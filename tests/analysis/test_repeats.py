@@ -97,6 +97,37 @@ def test_an_id_that_counts_each_export_s_lines_is_ignored():
     assert [text for text, _ in counted(*exports)] == texts
 
 
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize(
+    "exports", ["abc d", "a bcd", "a b", "ab cd", "a bac", "abc d e", "abcde abcef", "abcd abd"]
+)
+def test_one_or_two_line_numbers_that_clash_replace_no_review(exports, start):
+    def numbered(letters):
+        return [
+            (" ".join(f"{letter}{word}" for word in range(6)), {"id": n})
+            for n, letter in enumerate(letters, start)
+        ]
+
+    kept = counted(*map(numbered, exports.split()))
+    assert sorted(text[0] for text, _ in kept) == sorted(set(exports) - {" "})
+    # As `append` saves them, in one file.
+    assert counted(kept) == kept
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [(OTHER, {"id": 1}), ("Fine", {"id": 3})],
+        [(OTHER, {"id": 1}), ("Good", {"id": 2})],
+        [(LONG.replace("cold", "warm"), {"id": 1})],
+        [(OTHER, {"id": 1, "author": "Kim"})],
+    ],
+)
+def test_the_first_review_can_still_be_edited(later):
+    kept = counted([(LONG, {"id": 1, "author": "Kim"}), ("Good", {"id": 2})], later)
+    assert [text for text, fields in kept if fields["id"] == 1] == [later[0][0]]
+
+
 @pytest.mark.parametrize(
     ("text", "one", "other", "in_one_export", "in_two"),
     [
