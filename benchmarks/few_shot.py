@@ -1,6 +1,5 @@
 """`spacy-absa train` beside SetFitABSA, on the same few Lap14 sentences. Prints a table."""
 
-import hashlib
 import json
 import random
 import subprocess
@@ -17,7 +16,7 @@ from scripts.corpora import PUBLIC
 from scripts.fetch import fetch
 from scripts.measures import headlines
 from scripts.results import remembered, saved
-from spacy_absa.ml.bundle import WEIGHTS
+from spacy_absa.analysis.fingerprint import DEFAULT, model_digest
 from spacy_absa.pipeline.loading import load_pipeline
 from spacy_absa.pipeline.scorer import score_polarity, score_spans
 from spacy_absa.training.corpus.docbin import to_doc
@@ -114,7 +113,7 @@ def main(
         list[int] | None, typer.Option("--size", help="By default, 50 and 200.")
     ] = None,
 ) -> None:
-    bundle = {"bundle": hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()[:16]}
+    bundle = {"bundle": model_digest(DEFAULT)[:16]}
     rows = {("0", "spacy-absa"): [remembered("few-shot/0", bundle, partial(run_ours, 0, 0))]}
     # Seeds outermost, so that a stopped benchmark has whole tables to show with fewer seeds.
     for seed in range(seeds):

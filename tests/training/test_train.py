@@ -6,13 +6,15 @@ import shutil
 
 import pytest
 import spacy
+import torch
 from spacy.cli.package import package
 from tiny import labelled, verdicts
 from typer.testing import CliRunner
 
 from spacy_absa.cli import app
 from spacy_absa.ml.model import heads_shim
-from spacy_absa.training.adapt import loop
+from spacy_absa.ml.transformer import encoder_shim
+from spacy_absa.training.adapt.anchor import Anchor, kept_share
 from spacy_absa.training.adapt.calibrate import calibrate
 from spacy_absa.training.adapt.folder import ModelFolder
 from spacy_absa.training.adapt.plan import hold_out
@@ -201,19 +203,32 @@ def test_an_interrupted_run_keeps_its_checkpoint(afresh, model, monkeypatch):
     monkeypatch.setattr(spacy.Language, "to_disk", stop_in_the_second_save)
     result = afresh()
     assert result.exit_code == 130
-    assert "holds the best checkpoint so far" in result.stderr
+    assert "holds the latest checkpoint" in result.stderr
     assert (model / "aspect_sentiment/model").read_bytes() == saved[0]
     assert spacy.load(model).pipe_names == ["aspect_sentiment"]
     assert not (model / ".draft").exists()
 
 
-@pytest.mark.parametrize(
-    ("scores", "step"), [([1, 0.9, 0.2, 0.2, 0.2], 2), ([0, 0.9, 0.7, 0.4, 0.3], 3), ([0.5] * 5, 5)]
-)
-def test_keeps_the_last_checkpoint_that_is_not_clearly_worse(afresh, monkeypatch, scores, step):
-    remaining = iter(scores)
-    monkeypatch.setattr(loop, "dev_score", lambda *_: next(remaining))
-    assert f"as it was at step {step} of 5" in afresh().stderr
+def encoder_weights(nlp):
+    encoder = encoder_shim(nlp.get_pipe("aspect_sentiment").model.layers[0]).module
+    return encoder.transformer.encoder.layer[0].output.dense.weight.data
+
+
+def test_the_encoder_keeps_a_share_of_its_change_that_grows_with_the_texts(adapted):
+    weights = encoder_weights(nlp := spacy.load(adapted[0]))
+    start, anchor = weights.clone(), Anchor(nlp, 0.25)
+    weights += 1
+    anchor.pull_back()
+    assert torch.allclose(weights, start + 0.25, atol=1e-6)
+    assert 0 < kept_share(5) < kept_share(200) < kept_share(5000) < 1
+
+
+def test_the_saved_encoder_was_pulled_back(adapted, bundled, data, model, monkeypatch):
+    monkeypatch.setattr("spacy_absa.training.adapt.anchor.kept_share", lambda _: 0)
+    run("train", data, "-o", model, "--epochs", 2)
+    start = encoder_weights(bundled)
+    usual, back = (encoder_weights(nlp) - start for nlp in (adapted[1], spacy.load(model)))
+    assert 0 < back.norm() < usual.norm() / 3
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,7 @@ def train(
     from spacy.util import fix_random_seed
 
     from ...pipeline.loading import aspect_pipe
+    from .anchor import Anchor, kept_share
     from .comparison import Comparison
     from .examples import adapting_examples, fresh_examples
     from .loop import fit
@@ -87,22 +88,21 @@ def train(
         examples, comparison = fresh_examples(nlp, training), None
     suited_rate = initialize(nlp, examples)
     plan = make_plan(len(examples), base is not None, epochs)
+    anchor = None
     if base is None:
         restrain(nlp, restraint_for(nlp, examples, plan.steps))
+        anchor = Anchor(nlp, kept_share(len(examples)))
     say(
         f"Training on {len(examples)} texts for {plan.epochs} epochs. "
         f"The model's labels: {', '.join(aspect_pipe(nlp).labels)}."
     )
-    kept = fit(nlp, examples, dev, plan, rate or suited_rate, folder, say)
-    show(_table("After", kept.scores, dev))
-    _explain_scores(kept.scores, dev, say)
-    if comparison is not None:
-        for message in comparison.messages(
-            nlp if kept.step == plan.steps else nlp.from_disk(output)
-        ):
-            say(message)
-    say(f"Wrote {output}, as it was at step {kept.step} of {plan.steps}.")
-    return kept.scores
+    scores = fit(nlp, examples, dev, plan, rate or suited_rate, anchor, folder, say)
+    show(_table("After", scores, dev))
+    _explain_scores(scores, dev, say)
+    for message in comparison.messages(nlp) if comparison else ():
+        say(message)
+    say(f"Wrote {output}.")
+    return scores
 
 
 def _check_options(

@@ -1,7 +1,9 @@
-"""Runs spaCy's training loop, and says which checkpoints to keep."""
+"""Runs spaCy's training loop, and saves its checkpoints.
+
+The last one is the model. A few held-out texts would pick an earlier one mostly by chance.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from spacy.language import Language
@@ -16,19 +18,23 @@ from ..corpus.records import LabelledText
 from ..evaluation import score_texts
 from ..notes import Say
 from ..score_tables import HEADLINES
+from .anchor import Anchor
 from .calibrate import calibrate
 from .folder import ModelFolder
-from .plan import PICKED_ON, Plan, dev_score, noise
+from .plan import Plan
 
 # With fewer, a fitted temperature is mostly noise.
 _ASPECTS_TO_CALIBRATE = 100
+_SHOWN = {
+    "polarity_acc": "accuracy",
+    "end_to_end_f": "end-to-end F1",
+    "complaint_f": "complaint F1",
+    "praise_f": "praise F1",
+    "topic_f": "topic F1",
+    "request_f": "request F1",
+}
 
-
-@dataclass(frozen=True)
-class Checkpoint:
-    step: int
-    scores: dict[str, Any]
-    keep: bool
+Scores = dict[str, Any]
 
 
 def fit(
@@ -37,45 +43,50 @@ def fit(
     dev: list[LabelledText],
     plan: Plan,
     rate: float,
+    anchor: Anchor | None,
     folder: ModelFolder,
     say: Say,
-) -> Checkpoint:
-    """Train, and return the checkpoint that is in the folder."""
-    steps = run_steps(nlp, examples, dev, plan, rate)
+) -> Scores:
+    """Train, and return the last checkpoint's scores on `dev`."""
+    steps = _run_steps(nlp, examples, dev, plan, rate, anchor)
     try:
         with tqdm(steps, total=plan.steps, unit="step", disable=None, leave=False) as progress:
-            for checkpoint in filter(None, progress):
-                if checkpoint.keep:
-                    nlp.meta["performance"] = {key: checkpoint.scores.get(key) for key in HEADLINES}
-                    folder.save(nlp)
-                    kept = checkpoint
+            for step, scores in enumerate(progress, 1):
+                # spaCy scores the very first step too, which is only the start again.
+                if not scores or step == 1:
+                    continue
+                if sum(len(text.labels) for text in dev) >= _ASPECTS_TO_CALIBRATE:
+                    calibrate(nlp, dev)
+                nlp.meta["performance"] = {key: scores.get(key) for key in HEADLINES}
+                folder.save(nlp)
                 with tqdm.external_write_mode():
-                    say(_progress_line(checkpoint, plan))
+                    say(f"Step {step} of {plan.steps}: {_in_a_line(scores)}.")
     except KeyboardInterrupt:
-        left = "holds the best checkpoint so far" if folder.saved else "is as it was"
+        left = "holds the latest checkpoint" if folder.saved else "is as it was"
         say(f"Stopped. {folder.path} {left}.")
         raise
-    return kept
+    return scores
 
 
-def _progress_line(checkpoint: Checkpoint, plan: Plan) -> str:
-    known = ((name, checkpoint.scores[key]) for key, name in PICKED_ON.items())
-    scores = ", ".join(f"{name} {100 * score:.1f}" for name, score in known if score is not None)
-    outcome = "Saved" if checkpoint.keep else "Worse, so not saved"
-    return f"Step {checkpoint.step} of {plan.steps}: {scores}. {outcome}."
+def _in_a_line(scores: Scores) -> str:
+    known = ((name, scores[key]) for key, name in _SHOWN.items() if scores[key] is not None)
+    return ", ".join(f"{name} {100 * score:.1f}" for name, score in known)
 
 
-def run_steps(
-    nlp: Language, examples: list[Example], dev: list[LabelledText], plan: Plan, rate: float
-) -> Iterator[Checkpoint | None]:
-    """Yields after each step: a checkpoint if the step was scored, or else None.
+def _run_steps(
+    nlp: Language,
+    examples: list[Example],
+    dev: list[LabelledText],
+    plan: Plan,
+    rate: float,
+    anchor: Anchor | None,
+) -> Iterator[Scores]:
+    """Yields after each step its scores, which are empty between checkpoints."""
 
-    A later checkpoint has learned more, so it is kept unless it is clearly worse than the best.
-    """
-
-    def evaluate() -> tuple[float, dict[str, Any]]:
-        scores = score_texts(nlp, dev)
-        return dev_score(scores, dev), scores
+    def before_update(_: Language, at: dict[str, int]) -> None:
+        # The gentle steps that are left fit the heads, and the corrections, to the moved encoder.
+        if anchor and at["step"] == plan.last_stretch:
+            anchor.pull_back()
 
     schedule: Any = warmup_linear(rate, plan.steps // 10, plan.steps + 1)
     batcher: Any = make_batcher(plan.batch_size)
@@ -83,7 +94,7 @@ def run_steps(
         nlp,
         make_optimizer(schedule),
         create_train_batches(nlp, lambda _: examples, batcher, max_epochs=0),
-        evaluate,
+        lambda: (0.0, score_texts(nlp, dev)),
         dropout=0.0,
         eval_frequency=plan.checkpoint_every,
         accumulate_gradient=1,
@@ -91,16 +102,6 @@ def run_steps(
         max_steps=plan.steps - 1,
         exclude=[name for name in nlp.pipe_names if name != aspect_pipe(nlp).name],
         annotating_components=[],
-        before_update=None,
+        before_update=before_update,
     )
-    best = 0.0
-    for _, info, _ in steps:
-        # spaCy scores the very first step too, which is only the start again.
-        if info["score"] is None or not info["step"]:
-            yield None
-            continue
-        best = max(best, info["score"])
-        keep = info["score"] >= best - noise(dev)
-        if keep and sum(len(text.labels) for text in dev) >= _ASPECTS_TO_CALIBRATE:
-            calibrate(nlp, dev)
-        yield Checkpoint(info["step"] + 1, info["other_scores"], keep)
+    return (info["other_scores"] or {} for _, info, _ in steps)

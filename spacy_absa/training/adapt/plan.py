@@ -1,9 +1,8 @@
-"""What to train on, for how long, and how to tell the better checkpoint."""
+"""What to train on, and for how long."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from ..corpus.records import LabelledText
 from ..corpus.split import split_dev
@@ -11,15 +10,6 @@ from ..corpus.split import split_dev
 CHECKPOINTS = 4
 _DEV_SHARE, _MAX_DEV = 0.1, 500
 _DRAWS = 100
-# A checkpoint's score is the mean of those that the file has labels for.
-PICKED_ON = {
-    "polarity_acc": "accuracy",
-    "end_to_end_f": "end-to-end F1",
-    "complaint_f": "complaint F1",
-    "praise_f": "praise F1",
-    "topic_f": "topic F1",
-    "request_f": "request F1",
-}
 
 
 @dataclass(frozen=True)
@@ -33,13 +23,18 @@ class Plan:
         """spaCy evaluates at multiples of one number, counting from 0. The last step is one."""
         return CHECKPOINTS * self.checkpoint_every + 1
 
+    @property
+    def last_stretch(self) -> int:
+        """The first step, counting from 0, after the last checkpoint but one."""
+        return self.steps - self.checkpoint_every
+
 
 def make_plan(texts: int, afresh: bool, epochs: int | None = None) -> Plan:
     """A small set gets more passes, since learning takes a certain number of steps."""
     if epochs is None:
         readings, fewest, most = (6000, 4, 30) if afresh else (1000, 3, 8)
         epochs = min(max(round(readings / texts), fewest), most)
-    batch_size = 8 if texts < 1000 else 16
+    batch_size = 8 if texts < (1000 if afresh else 100) else 16
     steps = epochs * math.ceil(texts / batch_size)
     return Plan(epochs, batch_size, math.ceil(steps / CHECKPOINTS))
 
@@ -60,14 +55,6 @@ def hold_out(texts: list[LabelledText], seed: int) -> tuple[list[LabelledText], 
     raise ValueError(
         "Too few texts to hold some out for scoring. Give each label in several different texts."
     )
-
-
-def dev_score(scores: dict[str, Any], dev: list[LabelledText]) -> float:
-    """Where aspects go unlisted, a find that is not listed is no error, so recall stands in."""
-    if 2 * sum(text.complete for text in dev) <= len(dev):
-        scores = scores | {"end_to_end_f": scores["end_to_end_r"]}
-    known = [scores[key] for key in PICKED_ON if scores[key] is not None]
-    return sum(known) / max(len(known), 1)
 
 
 def noise(dev: list[LabelledText]) -> float:

@@ -18,9 +18,9 @@ from ...pipeline.loading import aspect_pipe
 # In real reviews, at least this share of the sentences have no aspect.
 _USUALLY_BARE = 0.3
 # A factor on the odds, for a file with none. Chosen on held-out training sentences of Lap14.
-_MOST_RESTRAINT = 5.0
+_MOST_RESTRAINT = 4.0
 # That was after about this many steps. In fewer, the finder picks up less of the lean.
-_FULL_AFTER = 100
+_FULL_AFTER = 30
 
 
 def restraint_for(nlp: Language, examples: Sequence[Example], steps: int) -> float:

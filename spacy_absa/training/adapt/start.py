@@ -8,16 +8,19 @@ from spacy.training import Example
 
 from ...ml.bundle import DEFAULT, MULTILINGUAL, NAMES
 from ...ml.model import heads_shim, topics_of
+from ...ml.transformer import encoder_shim
 from ...pipeline.loading import aspect_pipe, named_pipeline
 from ..corpus.docbin import blank
 from .topic_head import start_topics
 
-# Gentle, so that the bundled model keeps what it knows of other domains.
-_ADAPTING_RATE = 8e-5
+# Bold, since the encoder is later taken part of the way back. A deeper one needs less.
+_ADAPTING_RATE, _SHALLOW = 3e-4, 6
 _FRESH_RATE = 1.5e-4
 # The rates are for an encoder this wide. Wider ones need less: BERT-base gets a quarter.
 _NARROW = 384
 _NEW_HEAD_RATE = 1e-3
+# The rate of heads that are already trained, as a multiple of the encoder's.
+_KNOWN_HEAD_SCALE = 1.5
 # Training on a few texts makes a model too sure. This stands unless dev is large enough to fit it.
 _SOFTENING = 1.5
 # The layers of the bundled heads that have a row for each label.
@@ -49,7 +52,10 @@ def initialize(nlp: Language, examples: Sequence[Example]) -> float:
     shim = heads_shim(pipe.model)
     old_labels, old_topics, old_heads = pipe.labels, topics_of(pipe.model), shim.module
     pipe.initialize(lambda: examples, nlp=nlp)
-    rate = _FRESH_RATE if old_heads is None else _ADAPTING_RATE
+    rate = _FRESH_RATE
+    if old_heads is not None:
+        depth = encoder_shim(pipe.model.layers[0]).module.transformer.config.num_hidden_layers
+        rate, shim.lr_scale = _ADAPTING_RATE * (_SHALLOW / depth) ** 0.5, _KNOWN_HEAD_SCALE
     rate *= min(1, _NARROW / shim.cfg["width"]) ** 2
     if pipe.labels != old_labels:
         shim.lr_scale = _NEW_HEAD_RATE / rate
