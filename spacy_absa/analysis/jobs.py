@@ -16,9 +16,9 @@ from ..text.overall import overall_polarity
 from .judge import Judge
 from .schema import Record, is_flagged
 
-# Cores wait for each other at a batch's end, but a stopped run loses the batch that it was in.
 BATCH_REVIEWS = 1000
-CHARACTERS_PER_THREAD = 60_000
+# For each thread. Large batches are quicker, but Ctrl-C waits for one, so slower models get less.
+_DEFAULT_MODELS_CHARACTERS, _CHARACTERS = 60_000, 15_000
 # The progress is shown from the end of the first batch.
 _FIRST_BATCH = 128
 _THREAD_SETTINGS = ("OMP", "MKL", "OPENBLAS", "RAYON")
@@ -52,7 +52,8 @@ def judge_batches(
 
     Even one job works ahead in a thread, so that reading and writing go on while the encoder runs.
     """
-    batches = _batches(records, CHARACTERS_PER_THREAD * threads_per_job(jobs))
+    characters = _DEFAULT_MODELS_CHARACTERS if judge.model == Judge.model else _CHARACTERS
+    batches = _batches(records, characters * threads_per_job(jobs))
     # Loading the model here lets Ctrl-C stop a long download.
     for batch in islice(batches, int(jobs == 1)):
         yield _judged(batch, judge)
