@@ -1,14 +1,16 @@
 """Problems that are found, and counted from their names, against model-labelled lists of them."""
 
+import itertools
+import random
+import resource
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import astuple
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import product
+from math import inf
 from pathlib import Path
 from statistics import mean
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -19,19 +21,26 @@ from scipy.optimize import linear_sum_assignment
 import spacy_absa
 from scripts import ASSETS
 from scripts.bundle.meanings import embed
-from scripts.bundle.reviews import groceries, restaurants, urr
+from scripts.bundle.reviews import groceries, held_out_goods, restaurants, urr
 from scripts.bundle.standoff import read_lines
 from scripts.tables import percent, print_table
 from spacy_absa.analysis.fingerprint import model_digest
+from spacy_absa.findings import point_finder, problems
 from spacy_absa.findings.grouping import Closeness
 from spacy_absa.findings.problems import find_points, points_of
 from spacy_absa.findings.proposal import propose
 from spacy_absa.findings.saved_meanings import SavedMeanings
 from spacy_absa.findings.specifics import read_specifics
+from spacy_absa.findings.wording import one_line
+from spacy_absa.pipeline import topics as placing
 from spacy_absa.text.topics import Topics, parse_topics
 
 JUDGED = Path("metrics/problems")
 LARGEST, FIRST = 15, 30
+# How many points a reader is taken to look at, and how many reviews of each.
+READ, CHECKED = 10, 20
+# For `tune`: between the values that it tries, and the precision that own topics should have.
+STEP, PRECISION = 0.04, 70
 Rows = set[int]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -58,7 +67,8 @@ def listed_sets(split: str) -> list[Listed]:
         lines = list(read_lines(path))
         if not (saved := JUDGED / model_digest("default")[:12] / f"{path.stem}.jsonl").exists():
             saved.parent.mkdir(parents=True, exist_ok=True)
-            texts = {each.key: each.text for each in (*urr(), *restaurants(), *groceries())}
+            reviews = (*urr(), *restaurants(), *groceries(), *held_out_goods())
+            texts = {each.key: each.text for each in reviews}
             spacy_absa.analyze([texts[key] for key, *_ in lines], output=saved, say=None)
         pairs = ((row, name) for row, (_, *names) in enumerate(lines, 1) for name in names)
         sets.append(Listed(path.stem, list(spacy_absa.read_results(saved)), rows_by_group(pairs)))
@@ -85,8 +95,20 @@ def paired_f1(listed: Listed, groups: Iterable[Iterable[int]]) -> float:
     return scores[linear_sum_assignment(scores, maximize=True)].sum() / len(scores)
 
 
+def purity(listed: Listed, groups: Sequence[Iterable[int]]) -> float:
+    """Of each of the first groups, the share that one listed problem has."""
+    first, problems = map(set, groups[:READ]), listed.problems.values()
+    return mean(max(len(group & rows) for rows in problems) / len(group) for group in first)
+
+
 def ours(listed: Listed) -> Iterable[Iterable[int]]:
-    return (group.point.rows for group in find_points(listed.records, "negative"))
+    return [group.point.rows for group in find_points(listed.records, "negative")[0]]
+
+
+def with_bare_verdicts(listed: Listed) -> Iterable[Iterable[int]]:
+    """The lists have problems such as "Mediocre food", which ours leave to the topics."""
+    with patch.object(problems, "ENOUGH_POINTS", inf):
+        return ours(listed)
 
 
 def built_in_topics(listed: Listed) -> Iterable[Rows]:
@@ -143,13 +165,14 @@ def counted_again(listed: Listed) -> float:
 
 @app.command()
 def score(
-    dev: Annotated[bool, typer.Option(help="Score the dev sets.")] = False,
+    split: Literal["dev", "test", "unseen"] = "test",
     bertopic: Annotated[bool, typer.Option(help="Add BERTopic, which you must install.")] = False,
 ) -> None:
     """Print the tables of docs/topics.md."""
-    sets = listed_sets("dev" if dev else "test")
+    sets = listed_sets(split)
     systems: dict[str, Callable[[Listed], Iterable[Iterable[int]]]] = {
         "`results.problems()`": ours,
+        "the same, if bare verdicts were listed": with_bare_verdicts,
         "the built-in topics": built_in_topics,
         f"stock MiniLM vectors, Ward linkage, {FIRST} groups": partial(on_stock_vectors, ward),
     }
@@ -172,36 +195,74 @@ def score(
 
 @app.command()
 def tune() -> None:
-    """Print the best settings for grouping, and for narrow topics, on the dev sets."""
-    sets, scores = listed_sets("dev"), {}
-    # A lower `member` raises F1 a little, and counts more reviews that do not belong.
-    grid = product((0.3, 0.36, 0.42), (0.56, 0.62, 0.68), (0.48, 0.54))
-    for vagueness, closeness in product((0.4, 0.6), [Closeness(*each) for each in grid]):
-        found = (
-            points_of(read_specifics(s.records, "negative", vagueness), closeness) for s in sets
-        )
-        rows = ([group.point.rows for group in groups] for groups in found)
-        scores[vagueness, *astuple(closeness)] = mean(map(paired_f1, sets, rows))
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:15]
-    print_table(
-        ["vagueness", "within", "same", "member", "F1"],
-        ([*map(str, each), percent(scores[each])] for each in best),
+    """Print the dev sets' scores for each setting, with the others as they are."""
+    sets = listed_sets("dev")
+
+    def found(closeness: Closeness) -> list[float]:
+        said = (next(read_specifics(each.records, ["negative"])) for each in sets)
+        rows = [[group.point.rows for group in points_of(own, closeness)] for own in said]
+        return [mean(map(measure, sets, rows)) for measure in (paired_f1, purity)]
+
+    def given() -> list[float]:
+        return np.mean([own_list_scores(each) for each in sets], 0).tolist()
+
+    def row(name: str, now: float, score_at: Callable[[float], list[float]]) -> list[str]:
+        values = [round(now + step * STEP, 2) for step in range(-2, 3)]
+        return [name, *(f"{v}: {'/'.join(map(percent, score_at(v)))}" for v in values)]
+
+    def constant(module: Any, name: str, scores: Callable[[], list[float]]) -> list[str]:
+        def score_at(value: float) -> list[float]:
+            with patch.object(module, name, value):
+                return scores()
+
+        return row(f"{module.__name__}.{name}", getattr(module, name), score_at)
+
+    def cosine(name: str) -> list[str]:
+        label, now = f"spacy_absa.findings.grouping.Closeness.{name}", getattr(Closeness(), name)
+        return row(label, now, lambda value: found(Closeness(**{name: value})))
+
+    rows = [
+        *map(cosine, ("within", "same", "member")),
+        constant(point_finder, "SURE_FIT", partial(found, Closeness())),
+        constant(point_finder, "MEMBER_FIT", partial(found, Closeness())),
+        constant(placing, "MIN_NARROW", given),
+    ]
+    print_table(["setting", "lower", "", "now", "", "higher"], rows)
+    print(
+        f"Each cell has a value, its F1 and the purity of the first {READ} points. Change one only "
+        "for a gain of a point or more that its neighbour bears out.\n"
+        f"`MIN_NARROW` has F1/precision: take the lowest with a precision of {PRECISION}."
     )
-    by_threshold = []
-    for least in (0.5, 0.54, 0.58, 0.62, 0.66):
-        with patch("spacy_absa.pipeline.topics.MIN_NARROW", least):
-            means = np.mean([[*own_list_scores(own), counted_again(own)] for own in sets], 0)
-        by_threshold.append([str(least), *map(percent, means)])
-    print_table(["MIN_NARROW", "F1", "precision", "proposed file"], by_threshold)
 
 
 @app.command()
-def speed(results: Path) -> None:
-    """Print how long `problems()` and `strengths()` take on saved results."""
-    opened = spacy_absa.read_results(results)
-    for find in (opened.problems, opened.strengths):
-        start = time.perf_counter()
-        print(f"{len(find())} {find.__name__} in {time.perf_counter() - start:.1f} s")
+def read(results: Path) -> None:
+    """Print the first problems of saved results, each with a statement from some of its reviews."""
+    records: list[Any] = list(spacy_absa.read_results(results))
+    for group in find_points(records, "negative")[0][:READ]:
+        print(f"\n{group.point.name}: {len(group.point.rows)} reviews")
+        # The most typical statement of a review is the last to be stored.
+        texts = {i: records[i]["statements"][place]["text"] for i, place in group.members[::-1]}
+        for text in random.Random(0).sample(list(texts.values()), min(len(texts), CHECKED)):
+            print(" ", one_line(text, 200))
+
+
+@app.command()
+def speed(
+    results: Path,
+    times: Annotated[int, typer.Option(help="Repeat the reviews so many times.")] = 1,
+) -> None:
+    """Print the CPU time and memory that problems and strengths take, from saved results."""
+    opened, count = spacy_absa.read_results(results), itertools.count(1)
+    records: Iterable[Any] = (each | {"row": next(count)} for _ in range(times) for each in opened)
+    start = time.process_time()
+    said = list(read_specifics(records, ["negative", "positive"]))
+    print(f"Read {said[0].review_count:,} reviews in {time.process_time() - start:.1f} s")
+    for own in said:
+        start = time.process_time()
+        points = points_of(own, Closeness())
+        print(f"{len(points)} {own.polarity} points in {time.process_time() - start:.1f} s")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
 
 
 if __name__ == "__main__":

@@ -276,7 +276,7 @@ class Results:
         from .findings.problems import find_points
 
         if polarity not in self._found:
-            groups = find_points(self._counted().records, polarity)
+            (groups,) = find_points(self._counted().records, polarity)
             self._found[polarity] = [group.point for group in groups]
         return list(self._found[polarity])
 

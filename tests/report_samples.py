@@ -6,6 +6,8 @@ import re
 from types import SimpleNamespace
 from unittest.mock import patch
 
+import numpy as np
+
 from spacy_absa import read_results
 from spacy_absa.findings import point_subjects
 from spacy_absa.findings.evidence import Evidence
@@ -41,13 +43,15 @@ def known_points():
         return [
             SimpleNamespace(
                 point=SimpleNamespace(name=name, request=name.startswith("add")),
-                members=tuple(own),
+                members=np.array(own),
                 public_name=name if ours else None,
             )
             for (name, ours), own in members.items()
         ]
 
-    return patch.object(point_subjects, "find_points", find)
+    return patch.object(
+        point_subjects, "find_points", lambda own, *sides: [find(own, s) for s in sides]
+    )
 
 
 def summary_of(results, **options):

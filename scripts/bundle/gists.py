@@ -1,12 +1,14 @@
-"""The commoner gists of the labels, which the package names problems and strengths with."""
+"""The usual points and the labels' commoner gists, which find and name a file's points."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from spacy_absa.findings.gists import REQUEST, save_gists
+from spacy_absa.findings.gists import save_gists
+from spacy_absa.ml.usual_points import REQUEST, Wording, save_usual_points
 from spacy_absa.pipeline.alone import read_quotes
 from spacy_absa.text.quotes import Quote
+from spacy_absa.text.topics import parse_topics
 
 from .. import ASSETS
 from .reviews import learnable
@@ -41,8 +43,19 @@ def _names() -> set[str]:
     return _BRANDS | {w.lower() for w, n in uses.items() if n > uses[w.lower()]}
 
 
+def write_usual_points() -> None:
+    wordings = [
+        Wording(text, point, path.stem)
+        for path in sorted(ASSETS.glob("points/*.txt"))
+        for point, others in parse_topics(path.read_text("utf-8"), path.name).items()
+        for text in dict.fromkeys([point, *others])
+    ]
+    save_usual_points(wordings, read_quotes([Quote(each.text) for each in wordings]))
+
+
 def write_gists() -> None:
-    """Write the commoner gists into the package, with the default model's vectors for them."""
+    """Write the usual points and the commoner gists into the package, with the model's vectors."""
+    write_usual_points()
     names, uses = _names(), Counter((gist, kind) for gist, kind in _labelled() if gist)
     counts = {
         (gist, kind): count

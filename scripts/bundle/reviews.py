@@ -117,6 +117,10 @@ def groceries() -> list[Review]:
     return [_review("groceries", row["Text"], row["ProductId"], row["Score"]) for row in rows]
 
 
+def held_out_goods() -> list[Review]:
+    return list(_oposum("goods", *HELD_OUT_GOODS))
+
+
 def patients() -> Iterator[Review]:
     for row in rows_of("nhs_fft/comments.csv"):
         asked = PATIENTS_QUESTIONS.get(row["FFT question"])

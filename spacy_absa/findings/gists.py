@@ -11,8 +11,6 @@ import numpy as np
 from ..ml.meanings import Meanings
 
 GISTS = Path(__file__).parent.parent / "weights" / "gists.tsv"
-# Besides a polarity, a gist's kind may be this.
-REQUEST = "request"
 
 
 class Gists(NamedTuple):

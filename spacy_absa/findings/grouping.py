@@ -8,15 +8,15 @@ from ..ml.meanings import unit
 
 NO_GROUP = -1
 # Clustering takes the square of this in time and memory.
-_SAMPLE = 4000
+_SAMPLE = 2000
 # Each later sample is drawn from what is still in no group, which finds the rare groups.
 _MOST_SAMPLES = 3
-_REFINEMENTS = 3
-_BATCH = 8192
+_REFINEMENTS = 2
+_BATCH = 2048
 # How far the directions that many vectors share are shrunk: from 0, to 0.5 for whitening.
-_EVENING = 0.35
-# From this many vectors to ten times as many, the cosines rise by so much.
-_FEW, _FINER = 400, 0.18
+_EVENING = 0.3
+# Between these numbers of vectors, the cosines rise by so much.
+_FEW, _MANY, _FINER = 400, 1600, 0.18
 
 
 @dataclass(frozen=True)
@@ -24,56 +24,62 @@ class Closeness:
     """Cosines, chosen on the dev sets with `python -m benchmarks.problems tune`."""
 
     # Between a cluster's statements, on average.
-    within: float = 0.36
+    within: float = 0.37
     # Between two groups' centres, for them to be one.
-    same: float = 0.62
+    same: float = 0.63
     # Between a statement and its group's centre.
-    member: float = 0.48
+    member: float = 0.41
 
     def for_count(self, count: int) -> "Closeness":
         """More statements bear finer groups, such as "slow service" beside "poor service"."""
-        finer = _FINER * float(np.clip(np.log10(max(count, 1) / _FEW), 0, 1))
+        finer = _FINER * float(np.interp(count, (_FEW, _MANY), (0, 1)))
         return Closeness(self.within + finer, self.same + finer / 2, self.member + finer)
 
 
 # For vectors as they are, in a group with this share of them.
 _TIGHT, _DOMINANT = Closeness(within=0.7, same=0.85, member=0.75), 0.08
+# So many vectors are enough to find such a group.
+_GLANCE = 800
 
 
 def group_vectors(
-    vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness
+    vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness, known: np.ndarray
 ) -> np.ndarray:
-    """Each vector's group, or `NO_GROUP`. A group has `least` different `reviews` or more."""
-    # `group_finely` would dissolve a group that holds much of the file, so those come first.
+    """Each vector's group, or `NO_GROUP`. A group has `least` different `reviews` or more.
+
+    Those with a `known` group stay in it. Others may join them, or form groups of their own.
+    """
+    groups = _large(known, reviews, least)
+    # Evening would dissolve a group that holds much of the file, so those come first.
     many = max(least, round(_DOMINANT * len(vectors)))
-    groups = _group(vectors, reviews, many, _TIGHT, samples=1)
-    rest = groups == NO_GROUP
-    others = group_finely(vectors, reviews, least, closeness, among=rest)
-    groups[rest] = np.where(others == NO_GROUP, NO_GROUP, others + groups.max(initial=NO_GROUP) + 1)
-    return groups
+    rest = np.flatnonzero(groups == NO_GROUP)
+    some = rest[:: (step := len(rest) // _GLANCE + 1)]
+    centres = _find_centres(vectors[some], reviews[some], many // step, _TIGHT)
+    dominant = _nearest(vectors[rest], centres, _TIGHT.member)
+    groups[rest] = np.where(dominant == NO_GROUP, NO_GROUP, dominant + groups.max(initial=-1) + 1)
+    groups = _large(groups, reviews, least)
+
+    evened, closeness = _evened(vectors), closeness.for_count(len(vectors))
+    rest, first = groups == NO_GROUP, centres_of(evened, groups)
+    others = evened[rest]
+    centres = _find_centres(others, reviews[rest], least, closeness)
+    centres = centres[_nearest(centres, first, closeness.same) == NO_GROUP]
+    groups[rest] = _nearest(others, np.vstack([first, centres]), closeness.member)
+    return _large(groups, reviews, least)
 
 
-def group_finely(
-    vectors: np.ndarray,
-    reviews: np.ndarray,
-    least: int,
-    closeness: Closeness,
-    among: np.ndarray | slice = slice(None),
-) -> np.ndarray:
-    """The same for those `among` them, by what tells them apart and not by what they share."""
-    own, count = vectors[among], len(vectors)
-    # In a restaurant's reviews, the direction of "food" says little.
-    weights, axes = np.linalg.eigh(own.T @ own)
-    evened = unit(own @ (axes * (weights + (count + 1) / len(weights)) ** -_EVENING))
-    return _group(evened, reviews[among], least, closeness.for_count(count), _MOST_SAMPLES)
+def _evened(vectors: np.ndarray) -> np.ndarray:
+    """By what tells them apart. In a restaurant's reviews, the direction of "food" says little."""
+    weights, axes = np.linalg.eigh(vectors.T @ vectors)
+    return unit(vectors @ (axes * (weights + (len(vectors) + 1) / len(weights)) ** -_EVENING))
 
 
-def _group(
-    vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness, samples: int
+def _find_centres(
+    vectors: np.ndarray, reviews: np.ndarray, least: int, closeness: Closeness
 ) -> np.ndarray:
     random = np.random.default_rng(0)
     centres, rest = vectors[:0], np.arange(len(vectors))
-    for _ in range(samples):
+    for _ in range(_MOST_SAMPLES):
         sample = np.sort(random.permutation(rest)[:_SAMPLE])
         clusters = _large(_cluster(vectors[sample], closeness.within), reviews[sample], 2)
         centres = np.vstack([centres, centres_of(vectors[sample], clusters)])
@@ -84,7 +90,7 @@ def _group(
         groups = _large(_nearest(vectors, centres, closeness.member), reviews, 2)
         joined = np.append(_cluster(centres_of(vectors, groups), closeness.same), NO_GROUP)
         centres = centres_of(vectors, _large(joined[groups], reviews, least))
-    return _large(_nearest(vectors, centres, closeness.member), reviews, least)
+    return centres
 
 
 def centres_of(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:

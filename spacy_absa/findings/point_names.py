@@ -3,34 +3,49 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import islice
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..text.english import BARE_VERDICTS, MILD_WORDS
-from ..text.listed import stems
+from ..ml.usual_points import REQUEST
+from ..text.english import DEPENDENT_STARTS, LINKS, NEGATIONS, OPEN_ENDS, words
 from ..text.markup import strip_markup
-from .gists import REQUEST, load_gists
+from .gists import load_gists
+from .shared_words import SHARED, SharedWords, Words, claims
 from .wording import one_line
 
 # A gist fits from this score on: its cosine with the group, less `_UNSAID` for each of its words.
-_FITS, _FITS_LOOSELY = 0.7, 0.45
+_FITS, _FITS_LOOSELY = 0.7, 0.55
 # For a word that no statement has, as in "cold pizza" for cold soup. It falls to nothing for a
 # word that the share `_SAID` of them have.
 _UNSAID, _SAID = 0.25, 0.4
-# A clause fits if it loses no more than this.
-_CLAUSE_FITS = 0.15
 # The cosine from which two gists are one point. "Runs small" and "runs large" have nearly this.
 _SYNONYMS = 0.92
 # For each doubling of a gist's count, since a common wording is a plain one.
 _COMMON = 0.015
+# A problem has at least this share of the uses of its subject. That rules out "app" or "place".
+_OWN_SUBJECT = 0.3
 _CANDIDATES = 40
-_TYPICAL = 200
+_TYPICAL = 60
 _SHORT = range(2, 9)
 _WORD = re.compile(r"[^\W\d_]+")
 _PLAIN = re.compile(r"[^\W_][\w '’&/-]*")
+_BREAK = re.compile(rf"[,;:!?()…]|\.(?!\w)| - |\b(?:{'|'.join(sorted(LINKS))})\b", re.IGNORECASE)
+_OPENER = re.compile(r"^(?:the|an?|my|our|their|this|(?:I|it)(?= \S+ \S)) ")
+
+
+class _Bar(NamedTuple):
+    """What a clause needs to be a name."""
+
+    # Of the statements, those that must have its verdict.
+    share: float
+    # The most that it may lose for words that few of them have.
+    cost: float
+
+
+# A clause that clears the first may beat a gist. One that clears the second beats a mere subject.
+_CLOSE, _LOOSE = _Bar(_SAID, 0.18), _Bar(0.18, 0.5)
 
 
 class Name(NamedTuple):
@@ -40,11 +55,6 @@ class Name(NamedTuple):
     # The statements' polarity, or `REQUEST`.
     kind: str
 
-    @property
-    def is_broad(self) -> bool:
-        """Whether it has a subject and does not say what about it, as "poor staff"."""
-        return len(_claims(self.text)) == 1 and not BARE_VERDICTS.isdisjoint(stems(self.text))
-
 
 class Namer:
     def __init__(self, texts: Sequence[str]) -> None:
@@ -53,60 +63,80 @@ class Namer:
         self._vectors = self._gists.meanings.vectors()
         self._places = {name: place for place, name in enumerate(self._gists.names)}
 
-    def name(
-        self, typical: Sequence[str], aspects: Sequence[str], centre: np.ndarray, kind: str
-    ) -> Name | None:
-        """For the statements `typical` of a `kind`, with their `aspects` and their mean vector.
+    def name(self, typical: Sequence[Words], centre: np.ndarray, kind: str) -> Name | None:
+        """For the statements `typical` of a `kind`, with their mean vector.
 
         None if they have nothing in common that a name could say.
         """
-        said = _Said(typical[:: len(typical) // _TYPICAL + 1])
+        said = SharedWords(typical)
         gist, score = self._best_gist(said, centre, kind)
-        clauses = islice(self.short_clauses(typical), _CANDIDATES)
-        clause = min(clauses, key=said.cost, default="")
-        words = len(_claims(clause)) if said.cost(clause) <= _CLAUSE_FITS else 0
-        if score >= _FITS and words < len(_claims(gist)) + 2:
+        clause = self._best_clause(said, typical, _CLOSE)
+        more = len(claims(clause) & said.shared()) - len(claims(gist))
+        if score >= _FITS and (not clause or more < 1 + (len(claims(gist)) > 1)):
             return Name(gist, True, kind)
-        if words >= 2:
+        if clause:
             return Name(clause, False, kind)
-        if kind != REQUEST and (subject := self._subject(aspects, said)):
-            form = "good {}" if kind == "positive" else "problems with {}"
-            return Name(form.format(subject), False, kind)
-        if clause and said.most() >= _SAID:
+        if kind != "positive" and (clause := self._best_clause(said, typical, _LOOSE)):
             return Name(clause, False, kind)
+        if kind != REQUEST and (subject := self._subject(typical, said)):
+            if kind == "positive":
+                return Name(f"good {subject}", False, kind)
+            uses = min(self._spellings[w] + self._spellings[w.title()] for w in subject.split())
+            is_own = len(typical) >= _OWN_SUBJECT * uses
+            return Name(f"problems with {subject}", False, kind) if is_own else None
         return Name(gist, True, kind) if score >= _FITS_LOOSELY else None
 
     def says_the_same(self, one: Name, other: Name) -> bool:
         if one.text == other.text or one.kind != other.kind:
             return one.text == other.text
-        if _claims(one.text) == _claims(other.text) != frozenset():
-            return True
         first, second = self._places.get(one.text), self._places.get(other.text)
         both = first is not None and second is not None
         return both and self._vectors[first] @ self._vectors[second] >= _SYNONYMS
 
     def short_clauses(self, typical: Sequence[str]) -> Iterator[str]:
         """Those of the typical half that are a few plain words and name nobody."""
-        for text in typical[: min(len(typical) // 2 + 1, _TYPICAL)]:
-            clause = plain(text).strip(".,!?…;:- ")
+        return self._fit_to_show(map(plain, typical[: min(len(typical) // 2 + 1, _TYPICAL)]))
+
+    def _fit_to_show(self, texts: Iterable[str]) -> Iterator[str]:
+        for text in texts:
+            clause = text.strip(".,!?…;:- ")
             is_short = len(clause.split()) in _SHORT and _PLAIN.fullmatch(clause)
             if is_short and all(map(self._is_ordinary, _WORD.findall(clause))):
                 yield re.sub(r"\bi\b", "I", clause.lower())
 
-    def _best_gist(self, said: "_Said", centre: np.ndarray, kind: str) -> tuple[str, float]:
+    def _best_clause(self, said: SharedWords, typical: Sequence[Words], bar: _Bar) -> str:
+        """The one that says most of what the statements share, and little else. It may be empty."""
+        parts = (part for each in typical[:_TYPICAL] for part in _verdicts(each))
+        common = said.shared(min(bar.share, SHARED))
+        scores = {
+            clause: sum(map(said.share, sorted(own))) / 2 - cost - len(clause) / 1000
+            for clause in self._fit_to_show(parts)
+            if len(own := claims(clause) & common) >= 2
+            and max(map(said.share, own)) > 0.5
+            and any(said.is_verdict(term) and said.share(term) >= bar.share for term in own)
+            and (cost := _cost(clause, said)) <= bar.cost
+        }
+        return _OPENER.sub("", max(scores, key=scores.__getitem__, default=""))
+
+    def _best_gist(self, said: SharedWords, centre: np.ndarray, kind: str) -> tuple[str, float]:
         names, kinds, counts, _ = self._gists
         cosines = np.where(kinds == kind, self._vectors @ centre, -1)
         scores = {
-            names[i]: cosines[i] - said.cost(names[i]) + _COMMON * np.log2(counts[i])
+            names[i]: cosines[i] - _cost(names[i], said) + _COMMON * np.log2(counts[i])
             for i in np.argsort(-cosines, kind="stable")[:_CANDIDATES]
         }
         return max(scores.items(), key=lambda item: item[1])
 
-    def _subject(self, aspects: Sequence[str], said: "_Said") -> str | None:
-        """A word of the `aspects` that most of the statements have."""
-        words = Counter(word for aspect in aspects for word in _WORD.findall(aspect.lower()))
-        common = (word for word, _ in words.most_common(3) if _claims(word))
-        return next((w for w in common if said.share(w) > 0.5 and self._is_ordinary(w)), None)
+    def _subject(self, typical: Sequence[Words], said: SharedWords) -> str | None:
+        """The commonest aspect, or else word of one, that most of the statements have."""
+        wholes = [" ".join(_WORD.findall(each.aspect.lower())) for each in typical]
+        counts = Counter([*wholes, *(word for whole in wholes for word in whole.split())])
+        common = sorted(dict(counts.most_common(6)), key=lambda text: -len(claims(text)))
+        for text in filter(claims, common):
+            is_shared = all(said.share(term) > 0.5 for term in claims(text))
+            if is_shared and all(map(self._is_ordinary, text.split())):
+                return _OPENER.sub("", text)
+        return None
 
     def _is_ordinary(self, word: str) -> bool:
         """Whether it is a word of our gists, or one that reviewers seldom give a capital."""
@@ -124,28 +154,20 @@ class Namer:
         return Counter(word for text in self._texts for word in _WORD.findall(text)[1:])
 
 
-class _Said:
-    """How many of some statements have each word."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        counts = Counter(stem for text in texts for stem in set(stems(text)))
-        self._shares = {stem: count / len(texts) for stem, count in counts.items()}
-
-    def share(self, word: str) -> float:
-        return self._shares.get("".join(stems(word)), 0)
-
-    def most(self) -> float:
-        return max((n for stem, n in self._shares.items() if stem not in MILD_WORDS), default=0)
-
-    def cost(self, name: str) -> float:
-        """What a name loses for the words that few of the statements have."""
-        lacks = {stem: max(1 - self._shares.get(stem, 0) / _SAID, 0) for stem in stems(name)}
-        return _UNSAID * sum(n / 3 if stem in MILD_WORDS else n for stem, n in lacks.items())
+def _cost(name: str, said: SharedWords) -> float:
+    """What a name loses for the words that few of the statements have."""
+    return _UNSAID * sum(max(1 - said.share(term) / _SAID, 0) for term in sorted(claims(name)))
 
 
-@lru_cache(maxsize=4096)
-def _claims(name: str) -> frozenset[str]:
-    return frozenset(stems(name)) - MILD_WORDS
+def _verdicts(statement: Words) -> Iterator[str]:
+    """Its parts that can stand alone: they hold its verdict, and are not cut off at either end."""
+    parts = _BREAK.split(plain(statement.text))
+    for part in filter(None, map(str.strip, parts)):
+        own = words(part)
+        is_verdict = not {*words(statement.opinions), *NEGATIONS}.isdisjoint(own)
+        is_whole = own and own[0] not in DEPENDENT_STARTS and own[-1] not in OPEN_ENDS
+        if is_whole and (is_verdict or len(parts) == 1 and len(own) > 3 and own[0] != "i"):
+            yield part
 
 
 def plain(text: str) -> str:

@@ -11,16 +11,17 @@ from .subjects import NEGATIVE, POSITIVE, Kind, Subject, aspects_of, by_size
 from .wording import one_line
 
 REST = "Other complaints"
+_SIDES = NEGATIVE, POSITIVE
 
 
 def read_points(records: Iterable[Record], reviews: Reviews) -> dict[Subject, str | None]:
     """Each problem, request and strength, with the name that may be shared if it has one."""
     points = {}
-    for polarity in (NEGATIVE, POSITIVE):
-        for group in find_points(records, polarity):
+    for polarity, groups in zip(_SIDES, find_points(records, *_SIDES), strict=True):
+        for group in groups:
             members = [
                 reviews.statements[reviews.first_statement[record] + statement]
-                for record, statement in group.members
+                for record, statement in group.members.tolist()
                 if record in reviews.first_statement
             ]
             reward_typical(members)

@@ -1,27 +1,23 @@
 """The specific problems and strengths that reviews share."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
 
 from ..analysis.schema import Record
-from ..ml.meanings import unit
-from ..text.english import OPPOSITES, words
-from .gists import REQUEST
-from .grouping import Closeness, group_finely, group_vectors
-from .point_names import Name, Namer, different, plain
+from ..ml.usual_points import BARE
+from .grouping import Closeness
+from .point_finder import PointFinder
+from .point_names import Name, different, plain
 from .specifics import Specifics, read_specifics
 
 # With fewer specific statements than this, any group is chance.
 MIN_STATEMENTS = 20
-# A point needs this many reviews, and this share of them.
-MIN_REVIEWS = 3
-MIN_SHARE = 0.001
-# A group is split if each of two opposites has this share of it.
-_OPPOSED = 0.1
+# Beside so many other points, a bare verdict such as "poor service" is left to its topic's count.
+ENOUGH_POINTS = 5
 _QUOTES = 3
 _EXAMPLES = 4
 # In characters.
@@ -50,104 +46,49 @@ class Point:
 class Group:
     point: Point
     # The index of each statement's record, and its own index there. The most typical come first.
-    members: tuple[tuple[int, int], ...]
+    members: np.ndarray
     # The point's name, where no reviewer wrote it.
     public_name: str | None
     # Short typical clauses that name nobody.
     examples: tuple[str, ...]
 
 
-def find_points(records: Iterable[Record], polarity: str) -> list[Group]:
-    """Group the statements of `records` that have this `polarity`. The most reviews come first."""
-    return points_of(read_specifics(records, polarity), Closeness())
+def find_points(records: Iterable[Record], *polarities: str) -> list[list[Group]]:
+    """Group the statements of `records` for each of the `polarities`, the most reviews first."""
+    return [points_of(said, Closeness()) for said in read_specifics(records, polarities)]
 
 
 def points_of(said: Specifics, closeness: Closeness) -> list[Group]:
-    if len(said.texts) < MIN_STATEMENTS:
+    if len(said.words) < MIN_STATEMENTS:
         return []
-    finder = _Finder(said, closeness)
+    finder = PointFinder(said, closeness)
     # A group joins a larger one whose name says the same.
     named: dict[Name, list[int]] = {}
     for name, members in sorted(finder.named_groups(), key=lambda pair: -len(pair[1])):
-        name = next((each for each in named if finder.namer.says_the_same(each, name)), name)
+        name = next((each for each in named if finder.says_the_same(each, name)), name)
         named.setdefault(name, []).extend(members)
-    groups = [
-        _group(said, name, _typical_first(np.array(members), finder.vectors), finder.namer)
-        for name, members in named.items()
-        if finder.is_large(members)
-    ]
+    large = [name for name, members in named.items() if finder.is_large(members)]
+    specific = [name for name in large if not name.kind.startswith(BARE)]
+    listed = specific if len(specific) >= ENOUGH_POINTS else large
+    groups = [_group(said, name, np.array(named[name]), finder) for name in listed]
     return sorted(groups, key=lambda group: (-len(group.point.rows), group.point.name))
 
 
-class _Finder:
-    """Groups and names statements, which it knows by their index in `said`."""
-
-    def __init__(self, said: Specifics, closeness: Closeness) -> None:
-        self._said, self._closeness = said, closeness
-        self._least = max(MIN_REVIEWS, round(MIN_SHARE * said.review_count))
-        self.vectors, self.namer = said.meanings.vectors(), Namer(said.texts)
-
-    def is_large(self, members: np.ndarray | list[int]) -> bool:
-        return len(np.unique(self._said.rows[members])) >= self._least
-
-    def named_groups(self) -> Iterator[tuple[Name, np.ndarray]]:
-        for name, members in self._named(np.arange(len(self.vectors)), group_vectors):
-            # Among complaints about staff alone, rudeness stands out.
-            for inner, part in self._named(members, group_finely) if name.is_broad else ():
-                if not inner.is_broad:
-                    yield inner, part
-                    members = np.setdiff1d(members, part)
-            yield name, members
-
-    def _named(
-        self, among: np.ndarray, group: Callable[..., np.ndarray]
-    ) -> Iterator[tuple[Name, np.ndarray]]:
-        said, vectors = self._said, self.vectors
-        numbers = group(vectors[among], said.rows[among], self._least, self._closeness)
-        for number in range(numbers.max() + 1):
-            for members in self._apart(among[numbers == number]):
-                typical = _typical_first(members, vectors)
-                texts, aspects = ([own[i] for i in typical] for own in (said.texts, said.aspects))
-                kind = REQUEST if _asks(said, typical) else said.polarity
-                if name := self.namer.name(texts, aspects, unit(vectors[members].mean(0)), kind):
-                    yield name, members
-
-    def _apart(self, members: np.ndarray) -> list[np.ndarray]:
-        """The group, or its two parts if they say opposite things."""
-        said = [set(words(self._said.texts[i])) for i in members]
-        for pair in OPPOSITES:
-            one, other = (np.array([not side.isdisjoint(own) for own in said]) for side in pair)
-            sure = [members[one & ~other], members[other & ~one]]
-            if all(self.is_large(part) and len(part) > _OPPOSED * len(members) for part in sure):
-                first, second = (unit(self.vectors[part].mean(0)) for part in sure)
-                is_first = np.where(one == other, self.vectors[members] @ (first - second) > 0, one)
-                return [members[is_first], members[~is_first]]
-        return [members]
-
-
-def _typical_first(members: np.ndarray, vectors: np.ndarray) -> list[int]:
-    own = vectors[members]
-    return members[np.argsort(-own @ own.mean(0), kind="stable")].tolist()
-
-
-def _asks(said: Specifics, members: list[int]) -> bool:
-    return bool(said.requests[members].mean() > 0.5)
-
-
-def _group(said: Specifics, name: Name, members: list[int], namer: Namer) -> Group:
-    typical = [said.texts[i] for i in members]
+def _group(said: Specifics, name: Name, members: np.ndarray, finder: PointFinder) -> Group:
+    members = finder.typical_first(members)
+    typical = [said.words[i].text for i in members]
     point = Point(
         name=name.text,
         topic=Counter(said.topics[i] for i in members).most_common(1)[0][0],
-        request=_asks(said, members),
+        request=finder.asks(members),
         rows=tuple(np.unique(said.rows[members]).tolist()),
         quotes=different(_quotable(typical), _QUOTES),
     )
     return Group(
         point,
-        members=tuple(said.places[i] for i in members),
+        members=said.places[members],
         public_name=name.text if name.is_ours else None,
-        examples=different(namer.short_clauses(typical), _EXAMPLES),
+        examples=different(finder.namer.short_clauses(typical), _EXAMPLES),
     )
 
 

@@ -63,8 +63,7 @@ class Proposal:
 
 
 def propose(records: Iterable[Record], scale: float = 1) -> Proposal:
-    records = list(records)
-    complaints, strengths = (find_points(records, side) for side in ("negative", "positive"))
+    complaints, strengths = find_points(records, "negative", "positive")
     return Proposal(complaints[:_MOST_COMPLAINTS], strengths[:_MOST_STRENGTHS], scale)
 
 

@@ -1,6 +1,6 @@
-"""Takes from the records the statements of one side that name something specific."""
+"""Takes from the records the statements of each side that name something specific."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from ..analysis.schema import Record, is_flagged
 from ..ml.meanings import Meanings
 from .saved_meanings import SavedMeanings
+from .shared_words import Words
 
 MAX_VAGUENESS = 0.6
 
@@ -21,41 +22,54 @@ class Specifics:
     # Of the reviews with text, whatever they say.
     review_count: int
     # The index of its record, and its own index there.
-    places: list[tuple[int, int]]
+    places: np.ndarray
     rows: np.ndarray
-    texts: list[str]
-    aspects: list[str]
+    words: list[Words]
     topics: list[str | None]
     requests: np.ndarray
     meanings: Meanings
 
 
-def read_specifics(
-    records: Iterable[Record], polarity: str, max_vagueness: float = MAX_VAGUENESS
-) -> Specifics:
-    saved, reviews = SavedMeanings(), set()
-    found: list[tuple[Any, ...]] = []
+def read_specifics(records: Iterable[Record], polarities: Sequence[str]) -> Iterator[Specifics]:
+    """Those of each of the `polarities`, from one pass over `records`."""
+    sides, reviews = [_Side(polarity) for polarity in polarities], set()
     for index, record in enumerate(records):
-        if is_flagged(record) or not record["text"].strip():
-            continue
-        reviews.add(row := record["row"])
-        own = {
-            i: s for i, s in enumerate(record["statements"]) if s["polarity"].lower() == polarity
-        }
-        saved.add(record, own)
-        found += [((index, i), row, s["topic"], s["request"]) for i, s in own.items()]
-    meanings = saved.meanings()
-    kept = np.flatnonzero(meanings.vagueness < max_vagueness)
-    places, rows, topics, requests = ([found[i][n] for i in kept] for n in range(4))
-    quotes = [saved.quotes[i] for i in kept]
-    return Specifics(
-        polarity,
-        len(reviews),
-        places,
-        np.array(rows),
-        [quote.text for quote in quotes],
-        [quote.text[slice(*quote.aspect or (0, 0))] for quote in quotes],
-        topics,
-        np.array(requests),
-        meanings[kept],
-    )
+        if not is_flagged(record) and record["text"].strip():
+            reviews.add(record["row"])
+            for side in sides:
+                side.add(index, record)
+    while sides:
+        yield sides.pop(0).specifics(len(reviews))
+
+
+class _Side:
+    def __init__(self, polarity: str) -> None:
+        self._polarity, self._saved = polarity, SavedMeanings()
+        self._found: list[tuple[Any, ...]] = []
+
+    def add(self, index: int, record: Record) -> None:
+        statements = enumerate(record["statements"])
+        if own := {i: s for i, s in statements if s["polarity"].lower() == self._polarity}:
+            self._saved.add(record, own)
+        for place, each in own.items():
+            aspect = each["aspect"]["text"] if each["aspect"] else ""
+            opinions = " ".join(span["text"] for span in each.get("opinions") or ())
+            words = Words(each["text"], aspect, opinions)
+            self._found.append(
+                ((index, place), record["row"], words, each["topic"], each["request"])
+            )
+
+    def specifics(self, review_count: int) -> Specifics:
+        meanings = self._saved.meanings()
+        kept = np.flatnonzero(meanings.vagueness < MAX_VAGUENESS)
+        places, rows, words, topics, asks = ([self._found[i][n] for i in kept] for n in range(5))
+        return Specifics(
+            self._polarity,
+            review_count,
+            np.array(places),
+            np.array(rows),
+            words,
+            topics,
+            np.array(asks),
+            meanings[kept],
+        )

@@ -151,6 +151,10 @@ OPEN_ENDS = _set(
     """a an the my our your their its whose of to for with from at by than and but or because very
     not n't don't didn't doesn't won't wouldn't isn't wasn't can't couldn't is was are were"""
 )
+# A phrase that starts with one of these leans on the words before it.
+DEPENDENT_STARTS = _set(
+    "that who where what how of to for with without from at by in on than is are was were"
+)
 # A clause often ends before one of these, or starts after it.
 LINKS = _set(
     """and but or so because as since while when if though although however which until unless
@@ -167,17 +171,27 @@ OPENERS = _set(
     """The This That There They It Its We Our My No Not Nothing Everything Very Really Great Good
     Bad Nice Poor Excellent Lovely Would Was But Also However Stayed"""
 )
-# In a point's name, these say no more than its side,
-BARE_VERDICTS = _set("bad poor good great nice problem")
-# and these claim nothing that its statements would have to say.
-MILD_WORDS = BARE_VERDICTS | _set("a the to of in on at for with be do t s it this and i my we our")
-MILD_WORDS |= _set("very so too add quality")
-# Opposite faults, whose vectors are too alike to tell apart.
-OPPOSITES = [
-    (_set("small tight short narrow tiny snug"), _set("large big loose long wide huge baggy")),
-    (_set("hot warm"), _set("cold cool")),
-    (_set("thin"), _set("thick")),
-    (_set("soft"), _set("hard firm")),
-    (_set("loud"), _set("quiet low")),
-    (_set("bright"), _set("dark dim")),
-]
+# "No taste" is a fault of its own, and "does not taste good" is not that fault.
+NEGATIONS = dict.fromkeys(_set("no without lack lacks lacked lacking"), "no") | dict.fromkeys(
+    _set(
+        """not never cannot unable cant dont doesnt didnt wont isnt wasnt arent werent couldnt
+        wouldnt havent hasnt neither nor"""
+    ),
+    "not",
+)
+DEGREES = _set("too very so overly extremely bit")
+# These terms say no more than a statement's side, so a point's name claims nothing by them.
+MILD_WORDS = _set(
+    """bad poor good great nice problem worst horrible terrible awful pathetic disappoint
+    not too but add please like really just even ever all any some only more much get can could
+    should out up"""
+)
+# Things that have nothing to do with the action of the same stem, though their vectors are alike.
+UNRELATED_ACTIONS = {
+    "book": "booking",
+    "dress": "dressing",
+    "market": "marketing",
+    "park": "parking",
+    "ship": "shipping",
+    "train": "training",
+}

@@ -16,35 +16,47 @@ def made_up(sizes, strays, spread=0.5):
     return unit(centres[truth] + spread * noise).astype(np.float32), truth
 
 
+def grouped(vectors, reviews=None, least=3, known=None):
+    reviews = np.arange(len(vectors)) if reviews is None else reviews
+    known = np.full(len(vectors), NO_GROUP) if known is None else known
+    return group_vectors(vectors, reviews, least, Closeness(), known)
+
+
 def as_sets(groups):
     return {frozenset(np.flatnonzero(groups == n)) for n in set(groups) - {NO_GROUP}}
 
 
 def test_every_group_is_found_whole_and_strays_join_none():
     vectors, truth = made_up([200, 50, 20, 5, 3], strays=100)
-    found = group_vectors(vectors, np.arange(len(truth)), 3, Closeness())
+    found = grouped(vectors)
     assert as_sets(found) == as_sets(truth)
 
 
 def test_a_rare_group_that_the_first_sample_misses_is_found_and_the_result_is_seeded(monkeypatch):
     monkeypatch.setattr(grouping, "_SAMPLE", 300)
     vectors, truth = made_up([6000, 3000, 900, 30, 10], strays=200)
-    found, again = (group_vectors(vectors, np.arange(len(truth)), 10, Closeness()) for _ in "ab")
+    found, again = (grouped(vectors, least=10) for _ in "ab")
     assert as_sets(found) == as_sets(truth) and (found == again).all()
+
+
+def test_a_known_group_keeps_its_members_and_gains_those_like_them():
+    vectors, truth = made_up([20, 15, 10], strays=300)
+    known = np.full(len(truth), NO_GROUP)
+    known[np.flatnonzero(truth == 0)[:8]] = known[stray := np.argmax(truth == NO_GROUP)] = 7
+    truth[stray] = 0
+    assert as_sets(grouped(vectors, known=known)) == as_sets(truth)
 
 
 def test_one_review_that_repeats_itself_is_no_group():
     vectors, truth = made_up([30, 10], strays=0)
     reviews = np.where(truth == 1, 99, np.arange(len(truth)))
-    assert as_sets(group_vectors(vectors, reviews, 3, Closeness())) == as_sets(
-        np.where(truth, -1, 0)
-    )
+    assert as_sets(grouped(vectors, reviews)) == as_sets(np.where(truth, -1, 0))
 
 
 @pytest.mark.parametrize("count", [0, 1, 500])
 def test_vectors_with_nothing_in_common_give_no_group(count):
     vectors, _ = made_up([], strays=count)
-    assert (group_vectors(vectors, np.arange(count), 3, Closeness()) == NO_GROUP).all()
+    assert (grouped(vectors) == NO_GROUP).all()
 
 
 def test_bytes_keep_a_vectors_direction():

@@ -121,3 +121,28 @@ def test_opposite_faults_are_two_problems():
         "runs small": tuple(range(1, 13)),
         "runs large": tuple(range(13, 25)),
     }
+
+
+def problems_of(texts):
+    results = spacy_absa.analyze([{"id": i, "text": text} for i, text in enumerate(texts)])
+    return {point.name: len(point.rows) for point in results.problems()}
+
+
+def test_one_fault_of_many_things_is_one_problem_and_bare_verdicts_give_way():
+    bare = ["The food was bad.", "The food was terrible.", "Awful food."] * 8
+    assert problems_of(bare) == {"poor food": 24}
+    faults = {
+        "cold food": "cold",
+        "too salty": "too salty",
+        "too oily": "greasy",
+        "undercooked food": "undercooked",
+        "stale or spoiled": "stale",
+    }
+    dishes = ["chicken", "pasta", "rice", "fish"]
+    texts = [f"The {dish} was {fault}." for dish, fault in product(dishes, faults.values())]
+    assert problems_of(bare + texts) == dict.fromkeys(faults, 4)
+
+
+def test_a_statement_that_says_the_opposite_of_its_group_is_not_counted():
+    spicy = [f"The {dish} was too spicy." for dish in ["curry", "soup", "rice", "sauce"] * 6]
+    assert problems_of([*spicy, "The curry was not spicy enough."]) == {"too spicy": 24}
