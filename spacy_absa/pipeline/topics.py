@@ -8,21 +8,26 @@ from thinc.api import Model
 from ..ml.batch import NO_TOPIC
 from ..ml.meanings import Meanings, unit
 from ..ml.model import topics_of
+from ..ml.usual_points import usual_points
 from ..nn.marks import SIDES
 from ..text.cleaning import clean_review
 from ..text.listed import ListedWords
 from ..text.quotes import Quote
+from ..text.terms import Coverage
 from ..text.topics import Topics, phrases_of
 from .alone import read_quotes, read_sides, vector_model
 
 # How similar a statement must be to a broad topic, such as "Parking", and to a narrow one, such as
 # "Stuck on the loading screen". Chosen on the dev sets of benchmarks/topics.py and problems.py.
-MIN_BROAD, MIN_NARROW = 0.36, 0.54
+MIN_BROAD, MIN_NARROW = 0.36, 0.56
 # For a broad topic, so much of a vector's squared length goes to the model's own topics.
 _TOPICS_SHARE = 0.45
 # A statement is no part of a broad topic if it is this much nearer to a subject that the user left
 # out, as "great location" is nearer to location than to parking.
 _RIVALS_LEAD = 0.25
+# For a narrow topic, a statement gains so much by having its words. It loses so much of its cosine
+# with the nearest usual point, since the plainest statements are near to many topics.
+_WORDS, _CROWDING = 0.3, 0.3
 # A vector hardly tells "tasty food" from "bad food", so the wrong side costs a narrow topic this.
 _WRONG_SIDE = 0.2
 # A phrase is a complaint, or praise, from these chances on. A mere subject often sounds good.
@@ -39,6 +44,9 @@ class TopicPlacer:
         phrases = [Quote(text) for texts in by_topic for text in texts]
         self._firsts = np.cumsum([0, *map(len, by_topic)])[:-1]
         self._phrases = read_quotes(phrases, model)
+        texts, self._usual = [phrase.text for phrase in phrases], usual_points()
+        self._drawn = self._usual.fit(texts, self._phrases.vectors()).vectors
+        self._coverage = Coverage(texts, self._usual.weight)
         # How many bytes the meanings of this model have.
         self.size = self._phrases.rows.shape[1]
         subjects = (name.split(" and ") for name in topics_of(model) if name != NO_TOPIC)
@@ -59,31 +67,49 @@ class TopicPlacer:
             own = [quotes[i] for i in some]
             read = meanings[some] if meanings else read_quotes(own, self._model)
             for i, place in zip(some, self._by_meaning(own, read), strict=True):
-                topics[i] = self._names[place] if place >= 0 else None
+                if place >= 0 and self._names[place] != self._false_friend(quotes[i]):
+                    topics[i] = self._names[place]
         return topics
+
+    def _false_friend(self, quote: Quote) -> str | None:
+        start = quote.aspect[0] if quote.aspect else 0
+        return self._listed.false_friend(_aspect(quote), quote.text[:start])
 
     def _by_words(self, quote: Quote) -> str | None:
         rest = quote.text
         for start, end in quote.others:
             rest = rest[:start] + " " * (end - start) + rest[end:]
-        aspect = quote.aspect and clean_review(quote.text[slice(*quote.aspect)]).text
-        return self._listed.topic_of(aspect, clean_review(rest).text)
+        return self._listed.topic_of(_aspect(quote), clean_review(rest).text)
 
     def _by_meaning(self, quotes: Sequence[Quote], meanings: Meanings) -> np.ndarray:
         """The index of each one's topic, or -1. A narrow topic comes before a broad one."""
-        wrong = np.array([[quote.polarity] for quote in quotes]) == self._wrong_sides
-        scores = self._scores(meanings, share=0)[0] - _WRONG_SIDE * wrong
-        narrow = _best(scores, self._is_narrow & (scores >= MIN_NARROW))
-        scores, nearest = self._scores(meanings, _TOPICS_SHARE)
-        rivals = (meanings.vectors(_TOPICS_SHARE) @ self._rivals.T).max(1, keepdims=True)
-        fits = ~self._is_narrow & (scores >= MIN_BROAD) & (nearest >= rivals - _RIVALS_LEAD)
-        return np.where(narrow >= 0, narrow, _best(scores, fits))
+        narrow = self._by_point(quotes, meanings) if self._is_narrow.any() else np.array(-1)
+        return np.where(narrow >= 0, narrow, self._by_subject(meanings))
 
-    def _scores(self, meanings: Meanings, share: float) -> tuple[np.ndarray, np.ndarray]:
+    def _by_point(self, quotes: Sequence[Quote], meanings: Meanings) -> np.ndarray:
+        texts = [quote.text for quote in quotes]
+        fits = self._usual.fit(texts, meanings.vectors())
+        wrong = np.array([[quote.polarity] for quote in quotes]) == self._wrong_sides
+        scores = self._scores(fits.vectors, self._drawn)[0] - _WRONG_SIDE * wrong
+        scores += _WORDS * np.maximum.reduceat(self._coverage.of(texts), self._firsts, axis=1)
+        scores -= _CROWDING * fits.nearest[:, None]
+        return _best(scores, self._is_narrow & (scores >= MIN_NARROW))
+
+    def _by_subject(self, meanings: Meanings) -> np.ndarray:
+        vectors = meanings.vectors(_TOPICS_SHARE)
+        scores, nearest = self._scores(vectors, self._phrases.vectors(_TOPICS_SHARE))
+        rivals = (vectors @ self._rivals.T).max(1, keepdims=True)
+        fits = ~self._is_narrow & (scores >= MIN_BROAD) & (nearest >= rivals - _RIVALS_LEAD)
+        return _best(scores, fits)
+
+    def _scores(self, vectors: np.ndarray, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Half goes to a topic's nearest phrase, which is also given, and half to their centre."""
-        vectors, phrases = meanings.vectors(share), self._phrases.vectors(share)
         nearest = np.maximum.reduceat(vectors @ phrases.T, self._firsts, axis=1)
         return (nearest + vectors @ unit(np.add.reduceat(phrases, self._firsts)).T) / 2, nearest
+
+
+def _aspect(quote: Quote) -> str | None:
+    return quote.aspect and clean_review(quote.text[slice(*quote.aspect)]).text
 
 
 def _narrow(is_verdict: np.ndarray, is_long: np.ndarray, firsts: np.ndarray) -> np.ndarray:

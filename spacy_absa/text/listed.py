@@ -3,17 +3,19 @@
 import re
 from functools import lru_cache
 
+from .english import UNRELATED_ACTIONS
 from .spellings import spelling_keys
 from .topics import Topics
 
 _WORD = re.compile(r"[^\W_]+")
 _QUALIFIER = re.compile(r" (?:of|in|at|on|for|with|from) ", re.IGNORECASE)
 _ACTION = re.compile(r"...ings?$")
+_BEFORE_VERB = re.compile(r"(?:\b(?:to|can|could|cannot|not|I|we|you)|n['’]t)\s+$", re.IGNORECASE)
 _MAX_WORDS = 8
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     from simplemma import lemmatize
 
     lemma = lemmatize(word, lang="en").lower()
@@ -21,13 +23,13 @@ def _stem(word: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in _WORD.findall(text.lower())]
+    return [stem(word) for word in _WORD.findall(text.lower())]
 
 
 def _nouns(text: str) -> list[str]:
     """As `stems`, but a park is not parking, and a book is not a booking."""
     words = _WORD.findall(text.lower())
-    return [word.removesuffix("s") if _ACTION.search(word) else _stem(word) for word in words]
+    return [word.removesuffix("s") if _ACTION.search(word) else stem(word) for word in words]
 
 
 class ListedWords:
@@ -40,6 +42,15 @@ class ListedWords:
         self._by_nouns = {"".join(_nouns(phrase)): name for phrase, name in phrases}
         self._by_nouns.pop("", None)
         self._longest = max(_MAX_WORDS, *(len(stems(phrase)) for phrase, _ in phrases))
+
+    def false_friend(self, aspect: str | None, before: str) -> str | None:
+        """The topic that only sounds like the aspect, as Parking does to a park.
+
+        The text `before` the aspect may show that it is a verb, as in "nowhere to park".
+        """
+        if _BEFORE_VERB.search(before):
+            return None
+        return self._by_nouns.get(UNRELATED_ACTIONS.get(" ".join(_nouns(aspect or "")), ""))
 
     def topic_of(self, aspect: str | None, rest: str) -> str | None:
         """`rest` is the clause without any other aspect. The aspect's own words come first."""

@@ -77,6 +77,13 @@ def test_a_thing_is_not_the_action_that_shares_its_stem(aspect, clause, topic):
     assert ListedWords({"Parking": [], "Booking": []}).topic_of(aspect, clause) == topic
 
 
+def test_a_park_is_not_parking_though_their_vectors_are_alike():
+    nlp = with_topics(TOPICS)
+    assert topics_of(nlp("The park next door is lovely.")) == [None]
+    assert topics_of(nlp("The car park is awful.")) == ["Parking"]
+    assert topics_of(nlp("Nowhere to park.")) == ["Parking"]
+
+
 @pytest.mark.parametrize(
     ("topics", "message"),
     [
