@@ -1,7 +1,7 @@
 """A frozen linear layer whose products, forwards and backwards, are in int8.
 
-On a CPU with VNNI they take a third of the time. As in the ONNX graph, a rotation first spreads
-out the few large channels, and each row has its own scale.
+They take half the time, or a third with VNNI. As in the ONNX graph, a rotation first spreads out
+the few large channels, and each row has its own scale.
 """
 
 from typing import Any
@@ -12,43 +12,42 @@ from torch import Tensor, nn
 from spacy_absa.ml.onnx_graph import ROTATION_SIZE, hadamard
 
 _ROTATION = torch.from_numpy(hadamard(ROTATION_SIZE)) / ROTATION_SIZE**0.5
+_ZERO = 64  # Inputs get seven bits, since AVX2's sums overflow on eight.
 
 
 def _rotated(rows: Tensor) -> Tensor:
     return (rows.reshape(-1, ROTATION_SIZE) @ _ROTATION).view(rows.shape)
 
 
-def _quantised(rows: Tensor) -> tuple[Tensor, Tensor]:
-    scales = rows.abs().amax(1, keepdim=True).clamp(min=1e-20) / 127
-    return (rows * (1 / scales)).round().to(torch.int8), scales
+def _scales(rows: Tensor, most: int) -> Tensor:
+    return rows.abs().amax(1, keepdim=True).clamp(min=1e-20) / most
 
 
-def _scaled(sums: Tensor, row_scales: Tensor, column_scales: Tensor, bias: Tensor) -> Tensor:
-    return sums * row_scales * column_scales + bias
-
-
-# Step by step, these two would take as long as the product between them.
-_quantise = torch.compile(_quantised, dynamic=True)
-_scale = torch.compile(_scaled, dynamic=True)
+@torch.compile(dynamic=True)  # Step by step, it would take as long as the product.
+def _quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
+    scales = _scales(rows, _ZERO - 1)
+    return (rows * (1 / scales) + (_ZERO + 0.5)).to(torch.uint8), scales
 
 
 class _Product:
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        steps, scales = _quantised(_rotated(weight.detach().contiguous()))
-        self.steps: Tensor = steps.T.contiguous()
-        self.scales: Tensor = scales[:, 0]
-        self.bias = bias.detach()
+    def __init__(self, weight: Tensor) -> None:
+        weight = _rotated(weight.detach().contiguous())
+        scales = _scales(weight, 127)
+        steps = torch.ops.onednn.qlinear_prepack((weight / scales).round().to(torch.int8), None)
+        self.weight = steps, scales[:, 0], torch.zeros(len(scales), dtype=torch.long)
 
     def __call__(self, rows: Tensor) -> Tensor:
         steps, scales = _quantise(_rotated(rows.detach()).detach())
-        return _scale(torch._int_mm(steps, self.steps), scales, self.scales, self.bias)
+        as_floats = 1.0, 0, torch.float32, "none", [], ""
+        sums = torch.ops.onednn.qlinear_pointwise(steps, 1.0, _ZERO, *self.weight, None, *as_floats)
+        return sums.mul_(scales)
 
 
 class _Function(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, layer: "Int8Linear") -> Tensor:
         context.layer = layer
-        return layer.forwards(rows)
+        return layer.forwards(rows).add_(layer.bias)
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
@@ -59,8 +58,9 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.in_features, self.out_features = linear.in_features, linear.out_features
-        self.forwards = _Product(linear.weight, linear.bias)
-        self.backwards = _Product(linear.weight.T, torch.zeros(linear.in_features))
+        self.forwards = _Product(linear.weight)
+        self.backwards = _Product(linear.weight.T)
+        self.bias = linear.bias.detach()
 
     def forward(self, states: Tensor) -> Tensor:
         output = _Function.apply(states.reshape(-1, self.in_features), self)
