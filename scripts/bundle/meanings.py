@@ -9,10 +9,13 @@ from pathlib import Path
 import numpy as np
 from spacy.util import minibatch
 
+from spacy_absa.ml.alone import vectors_and_topics
 from spacy_absa.ml.meanings import unit
 from spacy_absa.ml.onnx_encoder import OnnxEncoder
 from spacy_absa.ml.pretrained import fetch
 from spacy_absa.ml.transformer import PieceEncoder
+from spacy_absa.pipeline.alone import read_with
+from spacy_absa.text.quotes import Quote
 from spacy_absa.training.corpus.records import Label, LabelledText
 
 from .labelled import Lesson, Line
@@ -95,6 +98,14 @@ class Meanings:
         rest = vectors - self.centre
         rest -= np.outer(rest @ sentiment, sentiment)
         self.axes = np.linalg.eigh(rest.T @ rest)[1][:, ::-1][:, :WIDTH]
+        self._turn_to_bundled(sorted({s.gist for text in texts for s in text.statements if s.gist}))
+
+    def _turn_to_bundled(self, gists: list[str]) -> None:
+        """The axes' signs and near ties differ between machines, and all models must share them."""
+        quotes = [Quote(gist) for gist in gists]
+        learned = read_with(quotes, None, lambda *read: vectors_and_topics(*read)[0])
+        left, _, right = np.linalg.svd(self.of_phrases(gists).T @ learned)
+        self.axes = self.axes @ left @ right
 
     def _project(self, vectors: np.ndarray) -> np.ndarray:
         return unit((vectors - self.centre) @ self.axes).astype(np.float16)

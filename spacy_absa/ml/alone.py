@@ -31,12 +31,16 @@ def read_alone(model: Model, clauses: Sequence[Sentence], reading: Reading) -> n
 
 
 def meaning_rows(heads: Heads, group: list[Sentence], encoded: Encoded) -> np.ndarray:
+    vagueness = _marks(heads, group, encoded, [VAGUE])[:, 0]
+    return Meanings.of(vagueness, *vectors_and_topics(heads, group, encoded)).rows
+
+
+def vectors_and_topics(heads: Heads, group: list[Sentence], encoded: Encoded) -> list[np.ndarray]:
     assert heads.topics is not None
     places = [(row, *aspect) for row, each in enumerate(group) for aspect in each.aspects or ()]
     aspects = Aspects.of(places, encoded.states.device)
     logits, vectors = heads.topics(encoded, aspects, _wholes(group, encoded))
-    parts = (part.float().cpu().numpy() for part in (vectors, logits.softmax(1)))
-    return Meanings.of(_marks(heads, group, encoded, [VAGUE])[:, 0], *parts).rows
+    return [part.float().cpu().numpy() for part in (vectors, logits.softmax(1))]
 
 
 def side_rows(heads: Heads, group: list[Sentence], encoded: Encoded) -> np.ndarray:

@@ -28,15 +28,16 @@ def vector_model(multilingual: bool) -> Model:
 
 def read_quotes(quotes: Sequence[Quote], model: Model | None = None) -> Meanings:
     """What each of one or more `quotes` is about. By default, the bundled `model` reads them."""
-    return Meanings(_read(quotes, model, meaning_rows))
+    return Meanings(read_with(quotes, model, meaning_rows))
 
 
 def read_sides(quotes: Sequence[Quote], model: Model | None = None) -> np.ndarray:
     """For each, how likely it is to be a complaint, and to be praise."""
-    return _read(quotes, model, side_rows)
+    return read_with(quotes, model, side_rows)
 
 
-def _read(quotes: Sequence[Quote], model: Model | None, reading: Reading) -> np.ndarray:
+def read_with(quotes: Sequence[Quote], model: Model | None, reading: Reading) -> np.ndarray:
+    """The row that `reading` gives for each of the `quotes`, by `model` or the bundled one."""
     places = {quote: place for place, quote in enumerate(dict.fromkeys(quotes))}
     parts = []
     for some in minibatch(places, _BATCH):
