@@ -24,7 +24,13 @@ def strongest(attention: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
 
 def judgement(logits: Tensor, attention: Tensor, mask: Tensor, gold: Tensor | None) -> Judgement:
     loss = None if gold is None else cross_entropy(logits, gold, reduction="sum")
-    return Judgement(logits, *strongest(attention, mask), loss)
+    return Judgement(logits, *strongest(attention, mask), loss, attention)
+
+
+def attention_loss(attention: Tensor, wanted: Tensor) -> Tensor:
+    """How little attention is on the wanted tokens, summed over the rows that have any."""
+    shares = (attention * wanted).sum(1)[wanted.any(1)]
+    return -(shares + 1e-8).log().sum()
 
 
 class Distance(nn.Module):

@@ -6,24 +6,28 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from .attention import attention_loss
 from .clauses import ClauseTagger
 from .marks import MarkHead
-from .tagging import OpinionTagger, Tagger, tag_loss
-from .topics import TopicHead
+from .tagging import OUTSIDE, OpinionTagger, Tagger, tag_loss
+from .topics import TopicHead, contrast_loss
 from .types import Aspects, Classifier, Encoded, Sizes
 
 # Tag losses are summed over many tokens, and would drown the one verdict of an aspect.
 FINDER_WEIGHT = 0.3
 OPINION_WEIGHT = 0.2
+EVIDENCE_WEIGHT = 0.1
 CLAUSE_WEIGHT = 0.12
 UNNAMED_WEIGHT = 0.04
 TOPIC_WEIGHT = 0.4
 MEANING_WEIGHT = 2.5
+CONTRAST_WEIGHT = 0.3
 MARK_WEIGHT = 1.0
 
 
 class Heads(nn.Module):
     temperature: Tensor
+    contrasts: Tensor | None = None  # vectors that training tells each statement's apart from
 
     def __init__(
         self,
@@ -74,9 +78,15 @@ class Heads(nn.Module):
     def aspect_loss(
         self, encoded: Encoded, aspects: Aspects, scores: Tensor, opinion_tags: Tensor
     ) -> Tensor:
-        loss = self.classifier(encoded, aspects, scores).loss
+        judgement = self.classifier(encoded, aspects, scores)
+        loss = judgement.loss
         if self.opinions is None:
             return loss
+        # The papers' models have no clauses, and their attention is left as published.
+        if self.clauses is not None and judgement.attention is not None:
+            loss = loss + EVIDENCE_WEIGHT * attention_loss(
+                judgement.attention, opinion_tags > OUTSIDE
+            )
         mask = encoded.token_mask[aspects.rows]
         return loss + OPINION_WEIGHT * tag_loss(self.opinions(encoded, aspects), opinion_tags, mask)
 
@@ -96,4 +106,10 @@ class Heads(nn.Module):
         loss = TOPIC_WEIGHT * cross_entropy(logits, topics, reduction="sum")
         if vectors is None:
             return loss
-        return loss + MEANING_WEIGHT * (meanings * (meanings - vectors)).sum()
+        loss = loss + MEANING_WEIGHT * (meanings * (meanings - vectors)).sum()
+        if self.contrasts is None:
+            return loss
+        known = meanings.any(1)
+        return loss + CONTRAST_WEIGHT * contrast_loss(
+            vectors[known], meanings[known], self.contrasts
+        )

@@ -2,10 +2,18 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, normalize
+from torch.nn.functional import cross_entropy, gelu, normalize
 
 from .attention import Distance, masked_softmax
 from .types import Aspects, Encoded, Sizes
+
+CONTRAST_TEMPERATURE = 0.05
+
+
+def contrast_loss(vectors: Tensor, targets: Tensor, others: Tensor) -> Tensor:
+    """Each vector should rank the `targets` and the `others` as its own target does."""
+    choices = torch.cat([targets, others]).T / CONTRAST_TEMPERATURE
+    return cross_entropy(vectors @ choices, (targets @ choices).softmax(1), reduction="sum")
 
 
 class TopicHead(nn.Module):

@@ -96,6 +96,7 @@ class Judgement:
     evidence: Tensor  # (N, any) token positions, in the order to show them; -1 for none
     weights: Tensor  # (N, any), one for each position in `evidence`
     loss: Tensor | None = None  # summed over the aspects
+    attention: Tensor | None = None  # (N, T), where the evidence is attention
 
 
 @dataclass(frozen=True)
