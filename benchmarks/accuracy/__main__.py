@@ -17,6 +17,7 @@ from . import aspects, counting, languages, sentences
 def _dev(nlp: Language) -> None:
     """The scores that choices are made on."""
     counting.print_whole_reviews(nlp, "dev")
+    counting.print_headings(nlp, "dev")
     own = {"own": single_sentences(dev=True)}
     aspects.print_scores(nlp, {name: dev_texts(name, 500) for name in DEV_SETS} | own)
     sentences.print_sides(nlp, {name: categorised(name, dev=True) for name in CATEGORISED})
@@ -25,7 +26,7 @@ def _dev(nlp: Language) -> None:
 TABLES: dict[str, Callable[[Language], None]] = {
     "reviews": lambda nlp: counting.print_whole_reviews(nlp, "test"),
     "people": counting.print_peoples_labels,
-    "headings": counting.print_headings,
+    "headings": lambda nlp: counting.print_headings(nlp, "test"),
     "requests": counting.print_requests,
     "sentences": lambda nlp: sentences.print_sides(nlp, {n: categorised(n) for n in CATEGORISED}),
     "semeval": lambda nlp: aspects.print_scores(nlp, aspects.test_sets(brief=True)),

@@ -1,7 +1,7 @@
 """Whether a model counts complaints and praise as a careful reader does, in whole reviews."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -14,6 +14,9 @@ from spacy_absa.ml.model import heads_shim
 from spacy_absa.nn.marks import SIDES
 from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.pipeline.texts import judge_texts
+
+# The first of the rows that app_intents/maalej.csv calls requests are bug reports.
+FAULTS_FILED_AS_REQUESTS = 135
 
 
 class Heard(NamedTuple):
@@ -88,22 +91,33 @@ def print_peoples_labels(nlp: Language) -> None:
 def print_requests(nlp: Language) -> None:
     """Among app reviews that people sorted as a request (FR) or as a fault (PD)."""
     kinds = {text: kind for text, kind in app_intents() if kind in ("FR", "PD")}
-    found = []
-    for doc in nlp.pipe(kinds, batch_size=100):
-        asks = [s.request for s in doc._.statements if s.polarity == "negative"]
-        found.append(any(asks))
-    score = f1(np.array(list(kinds.values())) == "FR", np.array(found))
-    print(f"Requests against faults, in {len(kinds)} app reviews: F1 {percent(score)}.\n")
+    labelled = np.array(list(kinds.values())) == "FR"
+    docs = nlp.pipe(kinds, batch_size=100)
+    found = np.array([any(each.request for each in doc._.statements) for doc in docs])
+    misfiled = [text for text, kind in app_intents() if kind == "FR"][:FAULTS_FILED_AS_REQUESTS]
+    sound = np.array([text not in misfiled for text in kinds])
+    rows = (
+        [name, str(len(labelled[kept])), percent(f1(labelled[kept], found[kept]))]
+        for name, kept in (("all", slice(None)), ("without the misfiled faults", sound))
+    )
+    print_table(["requests against faults", "reviews", "F1"], rows)
 
 
-def print_headings(nlp: Language) -> None:
-    """Short test sentences of one side, read as answers under the heading of the other."""
-    lines = [line for review in whole_reviews("test") for line in review.lines]
+def print_headings(nlp: Language, split: str) -> None:
+    """Short sentences of one side, read alone and as answers under the heading of the other."""
+    lines = [line for review in whole_reviews(split) for line in review.lines]
+
+    def right(texts: list[str], side: str, heading: Any) -> np.ndarray:
+        heard = judge_texts(nlp, texts, [heading] * len(texts))
+        return np.array([{v.polarity for v in own} - {"neutral"} == {side} for own in heard])
+
     rows = []
     for side, other in (SIDES, SIDES[::-1]):
-        own = [line.text.text for line in lines if line.marks[side] > line.marks[other]]
-        own = [text for text in own if 3 <= len(text.split()) <= 12]
-        heard = judge_texts(nlp, own, [other] * len(own))  # type: ignore[list-item]
-        kept = [{v.polarity for v in verdicts} - {"neutral"} == {side} for verdicts in heard]
-        rows.append([side, str(len(own)), percent(sum(kept) / len(kept))])
-    print_table(["verdict", "sentences", "kept under the opposite heading"], rows)
+        texts = [line.text.text for line in lines if line.marks[side] > line.marks[other]]
+        texts = [text for text in texts if 3 <= len(text.split()) <= 12]
+        alone, under = right(texts, side, None), right(texts, side, other)
+        rows.append(
+            [side, str(len(texts)), *(percent(own.mean()) for own in (alone, under, under[alone]))]
+        )
+    columns = ["right alone", "right under the opposite heading", "the same, of those right alone"]
+    print_table(["verdict", "sentences", *columns], rows)
