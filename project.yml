@@ -18,7 +18,7 @@ directories: ["corpus", "training", "metrics", "packages"]
 workflows:
   train: ["fetch", "convert", "fit", "evaluate"]
   reproduce: ["grid", "tables"]
-  bundle: ["warm-up", "distil", "student", "score"]
+  bundle: ["warm-up", "distil", "student", "refine", "score"]
   accurate: ["teacher", "score-accurate"]
   multilingual: ["train-multilingual", "score-multilingual"]
   sentrl: ["train-sentrl", "score-sentrl"]
@@ -117,6 +117,12 @@ commands:
     help: "Default model: train it on those labels, and write it into the package."
     script:
       - "python -m scripts.bundle student"
+    no_skip: true
+
+  - name: "refine"
+    help: "Default model: train its update, and write that into the package."
+    script:
+      - "python -m scripts.bundle refine"
       - "python -m scripts.bundle export"
       - "python -m scripts.bundle gists"
     no_skip: true

@@ -4,11 +4,11 @@ import spacy
 import typer
 
 from spacy_absa.ml.adapter import save_heads
-from spacy_absa.ml.bundle import DEFAULT, SENTRL, save_bundle, save_classifier, weights_of
+from spacy_absa.ml.bundle import DEFAULT, SENTRL, save_classifier, weights_of
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.pipeline.loading import aspect_pipe, load_pipeline
 
-from . import distil, gists, labelled, multilingual, sentrl, student, teacher
+from . import distil, gists, labelled, multilingual, refine, sentrl, student, teacher
 from .calibrate import calibrate, calibrate_sides
 from .fit import FOLDER
 from .scoring_sets import DEV_SETS, dev_texts
@@ -17,6 +17,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command("teacher")(teacher.train_teacher)
 app.command("warm-up")(student.warm_up)
 app.command("student")(student.train_student)
+app.command("refine")(refine.train_update)
 app.command("multilingual")(multilingual.train_multilingual)
 app.command("gists")(gists.write_gists)
 app.command("sentrl")(sentrl.train_sentrl)
@@ -30,8 +31,8 @@ def label_with_teacher() -> None:
 
 @app.command()
 def export(model: str = DEFAULT) -> None:
-    """Calibrate a model on the dev data and write it into the package."""
-    nlp = spacy.load(FOLDER / "student") if model == DEFAULT else load_pipeline(model)
+    """Calibrate a model on the dev data in place."""
+    nlp = load_pipeline(model)
     if model != SENTRL:  # It has the sides of the default model.
         offsets = calibrate_sides(nlp, labelled.whole_reviews("dev"))
         print("Offset of complaints: {:.2f}. Of praise: {:.2f}.".format(*offsets))
@@ -41,9 +42,7 @@ def export(model: str = DEFAULT) -> None:
     dev = [text.aspects_only() for text in dev if text.labels]
     print("Offset of neutral: {:.2f}. Temperature: {:.2f}.".format(*calibrate(nlp, dev)))
     network = aspect_pipe(nlp).model
-    if model == DEFAULT:
-        save_bundle(network)
-    elif model == SENTRL:
+    if model == SENTRL:
         save_classifier(network, model)
     else:
         save_heads(weights_of(model), heads_shim(network))

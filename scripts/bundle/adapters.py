@@ -21,8 +21,6 @@ from .int8_linear import Int8Linear
 from .lessons import PASSAGE
 from .low_rank import LowRank, wrap_linears
 
-HEADS_RATE = 1.5e-3
-
 
 class Adapter(NamedTuple):
     name: str
@@ -31,6 +29,7 @@ class Adapter(NamedTuple):
     rank: int
     frozen_layers: int
     rate: float
+    heads_rate: float = 1.5e-3
 
 
 def untrained(
@@ -57,18 +56,15 @@ def with_marks(nlp: Language) -> None:
     encoder_shim(model.layers[0]).module.transformer.stop_dropout()
 
 
-def add_updates(nlp: Language, adapter: Adapter, int8: bool) -> dict[nn.Module, float]:
+def add_updates(nlp: Language, adapter: Adapter) -> dict[nn.Module, float]:
     """Freeze the encoder but for its updates. Gives what is to be trained, with the rates."""
     model = aspect_pipe(nlp).model
     bert = encoder_shim(model.layers[0]).module.transformer.requires_grad_(False)
 
-    def frozen(linear: nn.Linear) -> nn.Module:
-        return Int8Linear(linear) if int8 else linear
-
-    wrap_linears(bert.encoder.layer[: adapter.frozen_layers], frozen)
+    wrap_linears(bert.encoder.layer[: adapter.frozen_layers], Int8Linear)
     updated = partial(LowRank, rank=adapter.rank)
-    wrap_linears(bert.encoder.layer[adapter.frozen_layers :], lambda own: updated(frozen(own)))
-    return {bert: adapter.rate, heads_shim(model).module: HEADS_RATE}
+    wrap_linears(bert.encoder.layer[adapter.frozen_layers :], lambda own: updated(Int8Linear(own)))
+    return {bert: adapter.rate, heads_shim(model).module: adapter.heads_rate}
 
 
 def save(nlp: Language, adapter: Adapter) -> None:

@@ -85,10 +85,10 @@ def single_sentences(dev: bool = False) -> list[LabelledText]:
     return [text for text in texts if is_dev(text) == dev]
 
 
-def written_statements() -> list[Lesson]:
+def written_statements(folder: str = "statements") -> list[Lesson]:
     """A line that starts with a heading is a survey's answer."""
     lessons = []
-    for text, labels in _lines(ASSETS.glob("written/statements/*.tsv")):
+    for text, labels in _lines(ASSETS.glob(f"written/{folder}/*.tsv")):
         asked = next((s for s, heading in HEADINGS.items() if text.startswith(f"{heading} ")), None)
         lessons += alone([decode(text.split(" ", 1)[1] if asked else text, labels)], asked)
     return lessons
@@ -101,6 +101,12 @@ def written_reviews() -> list[Lesson]:
         for sentences in _lines(ASSETS.glob("written/reviews/*.tsv"))
         for pairs in [(sentence.split("|", 1) for sentence in sentences)]
     ]
+
+
+def hard_sentences() -> list[Lesson]:
+    """Each alone: real ones on which the student was unsure, and written ones of hard kinds."""
+    real = [line.text for review in whole_reviews("hard") for line in review.lines]
+    return alone(text for text in real if text.unnamed is not None) + written_statements("hard")
 
 
 def is_dev(text: LabelledText) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from spacy_absa.ml.passages import HEADINGS
+from spacy_absa.nn.marks import SIDES
 from spacy_absa.training.corpus.records import LabelledText
 
 from ..joins import joined
@@ -63,6 +64,24 @@ def under_headings(texts: list[LabelledText], count: int, rng: random.Random) ->
         places = {"start": len(opening), "end": len(words), "clause": (0, len(words))}
         bare = replace(label, **places, polarity=side, opinions=(), request=None, gist=None)  # type: ignore[arg-type]
         lessons += alone([LabelledText(words + rng.choice(("", ".")), [bare], unnamed=[])], side)
+    return lessons
+
+
+def against_headings(
+    reviews: list[Lesson], count: int, rng: random.Random, opposed: float = 0.4
+) -> list[Lesson]:
+    """Short lettered sentences of one side, of which a share is under the `opposed` heading."""
+    lessons = []
+    for side, other in (SIDES, SIDES[::-1]):
+        lines = [
+            line
+            for review in reviews
+            for line in review.lines * (not review.asked)
+            if line.marks.get(side, 0) > line.marks.get(other, 0)
+            and 3 <= len(line.text.text.split()) <= 16
+        ]
+        headings = rng.choices((other, side), (opposed, 1 - opposed), k=count // 2)
+        lessons += map(Lesson, ([line] for line in rng.sample(lines, count // 2)), headings)
     return lessons
 
 

@@ -13,15 +13,15 @@ from .. import ASSETS
 from . import lessons
 from .adapters import Adapter, add_updates, save, untrained, with_marks
 from .fit import fit, to_steps
-from .labelled import allowed, alone, is_dev, whole_reviews, written_statements
+from .labelled import allowed, alone, hard_sentences, is_dev, whole_reviews, written_statements
 from .phrases import phrases
 from .standoff import decode, read_lines
 from .start import earlier_weights
 from .student import made_up, meanings, statements
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MULTILINGUAL = Adapter("multilingual", BASE, "xx", rank=24, frozen_layers=2, rate=1.2e-3)
-PASSES = 2  # over the other languages. The English is shared out among them.
+MULTILINGUAL = Adapter("multilingual", BASE, "xx", rank=24, frozen_layers=2, rate=8e-4)
+PASSES = 3  # over the other languages. The English is shared out among them.
 PHRASES = 6000
 
 
@@ -37,13 +37,15 @@ def train_multilingual() -> None:
     others = meanings().added_across(allowed(other_languages()), BASE, statements()[::16])
     nlp = untrained(BASE, others, lang=MULTILINGUAL.lang)
     with_marks(nlp)
-    rates = add_updates(nlp, MULTILINGUAL, int8=False)
+    rates = add_updates(nlp, MULTILINGUAL)
     model, earlier = aspect_pipe(nlp).model, earlier_weights("multilingual.safetensors")
     state = {k.removeprefix("heads."): v for k, v in safetensors.torch.load(earlier).items()}
     for module in (encoder_shim(model.layers[0]).module.transformer, heads_shim(model).module):
         module.load_state_dict(state, strict=False)
-    singles = rng.sample(written_statements(), 1500) + made_up(500, rng)
-    singles += alone(lessons.aspects_alone({"written": 1200, "joins": 400}, rng))
+    singles = rng.sample(written_statements() + hard_sentences(), 8000) + made_up(500, rng)
+    singles += written_statements("answers")
+    singles += lessons.against_headings(whole_reviews("letters"), 800, rng)
+    singles += alone(lessons.aspects_alone({"written": 8000, "joins": 1200, "mams": 1200}, rng))
     english = lessons.with_strangers(whole_reviews("statements")[::3], rng)
     english = meanings().added_to(english + lessons.spliced(singles, rng))
     rng.shuffle(english)

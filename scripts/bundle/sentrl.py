@@ -10,11 +10,11 @@ from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe, load_parser
 
 from .fit import fit, to_steps
-from .labelled import alone
+from .labelled import alone, hard_sentences
 from .lessons import aspects_alone
 from .student import statements
 
-TEXTS = 11_000
+TEXTS, HARD = 6000, 5000
 RATE = 3e-3
 
 
@@ -29,6 +29,7 @@ def train_sentrl() -> None:
     classifier = heads_shim(model).module.requires_grad_(False).classifier.requires_grad_()
     rng = random.Random(0)
     texts = rng.sample([text for text in statements() if text.statements], TEXTS)
-    texts += aspects_alone({"written": 2500, "joins": 500}, rng)
-    fit(nlp, "sentrl", to_steps(nlp, [alone(texts)], 500), {classifier: RATE})
+    texts += aspects_alone({"written": 5000, "joins": 800, "mams": 500}, rng)
+    hard = rng.sample([each for each in hard_sentences() if each.lines[0].text.labels], HARD)
+    fit(nlp, "sentrl", to_steps(nlp, [alone(texts) + hard], 500), {classifier: RATE})
     save_classifier(model, "sentrl")

@@ -4,9 +4,11 @@ import random
 from functools import cache
 
 import spacy
+import torch
 from spacy.language import Language
 from spacy.util import fix_random_seed
 
+from spacy_absa.ml.bundle import save_bundle
 from spacy_absa.ml.model import heads_shim
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
@@ -33,6 +35,7 @@ from .start import earlier_weights
 
 ENCODER_RATE, HEADS_RATE = 2e-4, 8e-4
 PIECES_PER_STEP = 800
+CONTRASTS = 4000
 SLIPS = 0.06  # the share of single sentences that get one
 
 
@@ -48,6 +51,13 @@ def meanings() -> Meanings:
     return Meanings(statements())
 
 
+def add_contrasts(nlp: Language, rng: random.Random) -> None:
+    """Have the model tell each statement's gist from thousands of others."""
+    gists = sorted({label.gist for text in statements() for label in text.statements if label.gist})
+    vectors = meanings().of_phrases(rng.sample(gists, CONTRASTS))
+    heads_shim(aspect_pipe(nlp).model).module.contrasts = torch.from_numpy(vectors).float()
+
+
 def made_up(count: int, rng: random.Random) -> list[Lesson]:
     """About four times `count` lessons of kinds that real reviews have too few of."""
     own = statements()
@@ -56,7 +66,7 @@ def made_up(count: int, rng: random.Random) -> list[Lesson]:
     return alone(texts) + headed
 
 
-def _with_slips(texts: list[LabelledText], rng: random.Random) -> list[Lesson]:
+def with_slips(texts: list[LabelledText], rng: random.Random) -> list[Lesson]:
     return alone(with_slip(text, rng) if rng.random() < SLIPS else text for text in texts)
 
 
@@ -78,7 +88,7 @@ def _fit(
     nlp.to_disk(FOLDER / name)
 
 
-def _phrases(share: float, rng: random.Random) -> list[Phrase]:
+def some_phrases(share: float, rng: random.Random) -> list[Phrase]:
     bare = phrases(statements(), meanings()) + rewordings(meanings())
     return rng.sample(bare, int(share * len(bare)))
 
@@ -93,8 +103,8 @@ def warm_up() -> None:
     # The earlier weights have learned the single sentences, all but their gists.
     singles = [text for text in single_sentences() if any(a.gist for a in text.statements)]
     singles += lessons.aspects_alone({"written": 3000, "joins": 1000, "mams": 1000}, rng)
-    others = _with_slips(singles, rng) + written_statements() + made_up(1500, rng)
-    _fit(nlp, "warm", [reviews + lessons.spliced(others, rng)], _phrases(1, rng), 1, 0.3)
+    others = with_slips(singles, rng) + written_statements() + made_up(1500, rng)
+    _fit(nlp, "warm", [reviews + lessons.spliced(others, rng)], some_phrases(1, rng), 1, 0.3)
 
 
 def train_student() -> None:
@@ -104,10 +114,11 @@ def train_student() -> None:
     known = {lesson.review for lesson in soft}
     lettered = [lesson for lesson in whole_reviews("letters") if lesson.review not in known]
     aspects = lessons.aspects_alone({"written": 4000, "joins": 1200, "mams": 1200}, rng)
-    singles = _with_slips(rng.sample(single_sentences(), 3000) + aspects, rng) + made_up(1200, rng)
+    singles = with_slips(rng.sample(single_sentences(), 3000) + aspects, rng) + made_up(1200, rng)
     singles += [each for each in written_statements() if each.asked or rng.random() < 0.6]
     reviews = soft + rng.sample(lettered, len(lettered) // 8) + written_reviews()
     rest = lessons.with_strangers(reviews, rng) + lessons.spliced(singles, rng)
     rng.shuffle(rest)
     late = len(rest) * 2 // 3
-    _fit(nlp, "student", [rest[late:], rest[:late] + full], _phrases(0.4, rng), 0.6, 0)
+    _fit(nlp, "student", [rest[late:], rest[:late] + full], some_phrases(0.4, rng), 0.6, 0)
+    save_bundle(aspect_pipe(nlp).model)

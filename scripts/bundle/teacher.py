@@ -5,7 +5,14 @@ import random
 from . import lessons
 from .adapters import Adapter, add_updates, save, untrained, with_marks
 from .fit import fit, to_steps
-from .labelled import Lesson, alone, single_sentences, whole_reviews, written_statements
+from .labelled import (
+    Lesson,
+    alone,
+    hard_sentences,
+    single_sentences,
+    whole_reviews,
+    written_statements,
+)
 
 TEACHER = Adapter("accurate", "FacebookAI/roberta-large", "en", 16, frozen_layers=12, rate=7e-4)
 PIECES_PER_STEP = 600
@@ -28,12 +35,23 @@ def _reviews() -> list[Lesson]:
     return lessons.with_strangers(reviews, rng) + lessons.spliced(others, rng)
 
 
+def _hard() -> list[Lesson]:
+    rng = random.Random(2)
+    others = rng.sample(hard_sentences(), 8000)
+    others += alone(lessons.aspects_alone({"written": 1000, "joins": 300}, rng))
+    others += lessons.against_headings(whole_reviews("letters"), 400, rng)
+    reviews = whole_reviews("letters")[LETTERED_REVIEWS : 2 * LETTERED_REVIEWS]
+    return reviews + lessons.spliced(others, rng)
+
+
 def train_teacher() -> None:
-    """Train the `accurate` model: on single sentences, and then on whole reviews."""
+    """Train the `accurate` model: on single sentences, on whole reviews, and on hard sentences."""
     nlp = untrained(TEACHER.base, single_sentences()[::20])
     with_marks(nlp)
-    rates = add_updates(nlp, TEACHER, int8=True)
+    rates = add_updates(nlp, TEACHER)
     fit(nlp, "teacher-sentences", to_steps(nlp, [_sentences()], PIECES_PER_STEP), rates, (), 0.7)
     rates = {module: 0.7 * rate for module, rate in rates.items()}
     fit(nlp, "teacher-reviews", to_steps(nlp, [_reviews()], PIECES_PER_STEP), rates)
+    rates = {module: 0.6 * rate for module, rate in rates.items()}
+    fit(nlp, "teacher-hard", to_steps(nlp, [_hard()], PIECES_PER_STEP), rates)
     save(nlp, TEACHER)

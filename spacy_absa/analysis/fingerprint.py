@@ -124,5 +124,5 @@ def _model_files(model: str) -> list[Path]:
         files = [folder / "config.cfg", folder / "tokenizer", *sorted(folder.glob("*/**/*"))]
         return [path for path in files if path.is_file()]
     # An adapter holds the hash of its encoder, and the default model may place its topics.
-    named = sorted(path for path in _BUNDLED.iterdir() if path.stem == model)
+    named = sorted(path for path in _BUNDLED.iterdir() if path.stem in (DEFAULT, model))
     return [_BUNDLED / "model.msgpack", *named]

@@ -1,4 +1,4 @@
-"""A model that ships as low-rank updates and heads, for an encoder from the model hub."""
+"""A model that ships as heads, and low-rank updates to an encoder: the bundled or a hub's."""
 
 import json
 import os
@@ -43,26 +43,45 @@ def _about(path: Path) -> dict[str, Any]:
 
 def load_adapter(model: Model, path: Path) -> None:
     """Give `model` the adapter at `path`, with its encoder at half precision to save memory."""
-    with reading_weights(path):
-        about, weights = _about(path), safetensors.torch.load_file(path)
-
-    def updated(name: str, weight: Tensor) -> Tensor:
-        layer = name.removesuffix(".weight")
-        if f"{layer}.up" in weights:
-            weight = weight.addmm(weights[f"{layer}.up"].float(), weights[f"{layer}.down"].float())
-        return weight.half()
-
+    about, weights = _read(path)
     base, folder = about["base"], os.environ.get(ENCODER_VARIABLE)
     try:
-        settings, state = load_pinned(base, Path(folder) if folder else None, updated)
+        settings, state = load_pinned(
+            base, Path(folder) if folder else None, lambda *pair: _updated(weights, *pair).half()
+        )
     except Unavailable as error:
         raise ValueError(
             f"{error} This model needs {base} from the Hugging Face hub. Offline, fetch it "
             f"elsewhere and set {ENCODER_VARIABLE} to its folder."
         ) from None
-    encoder, heads = encoder_shim(model.layers[0]), heads_shim(model)
+    encoder = encoder_shim(model.layers[0])
     encoder.create(**settings)
     encoder.adopt({f"transformer.{name}": weight for name, weight in state.items()})
+    _set_heads(model, about, weights)
+
+
+def apply_adapter(model: Model, path: Path) -> None:
+    """Give `model` the adapter at `path`, which was trained on the encoder that it has."""
+    about, weights = _read(path)
+    for name, weight in encoder_shim(model.layers[0]).module.transformer.named_parameters():
+        weight.data = _updated(weights, name, weight.data)
+    _set_heads(model, about, weights)
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    with reading_weights(path):
+        return _about(path), safetensors.torch.load_file(path)
+
+
+def _updated(updates: dict[str, Tensor], name: str, weight: Tensor) -> Tensor:
+    layer = name.removesuffix(".weight")
+    if f"{layer}.up" not in updates:
+        return weight
+    return weight.addmm(*(updates[f"{layer}.{part}"].to(weight) for part in ("up", "down")))
+
+
+def _set_heads(model: Model, about: dict[str, Any], weights: dict[str, Tensor]) -> None:
+    heads = heads_shim(model)
     heads.create(**about["heads"])
     own = {name.removeprefix(_HEADS): w for name, w in weights.items() if name.startswith(_HEADS)}
     heads.module.load_state_dict(own)

@@ -13,7 +13,7 @@ from ..nn.heads import Heads
 from ..nn.plain import Plain
 from ..nn.sentrl import SentRL
 from ..nn.spm import SPM
-from .adapter import load_adapter
+from .adapter import apply_adapter, load_adapter
 from .bridge import TorchShim, reading_weights
 from .model import build_model, heads_shim
 from .transformer import build_transformer, encoder_shim
@@ -29,7 +29,7 @@ _HEADS: dict[str, Any] = {
 
 
 def weights_of(name: str) -> Path:
-    return WEIGHTS if name == DEFAULT else WEIGHTS.with_name(f"{name}.safetensors")
+    return WEIGHTS.with_name(f"{name}.safetensors")
 
 
 def _build_heads(head: str = "plain", **settings: Any) -> Heads:
@@ -47,6 +47,7 @@ def build_bundled(int8: bool, lr_scale: float, name: str | None = None) -> Model
     if name is None or name in (DEFAULT, SENTRL):
         with reading_weights(WEIGHTS):
             model.from_disk(WEIGHTS)
+        apply_adapter(model, weights_of(DEFAULT))
     else:
         _on_first_use(model, partial(load_adapter, model, weights_of(name)))
     if name == SENTRL:

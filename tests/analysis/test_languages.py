@@ -82,6 +82,8 @@ def test_a_model_by_name_is_known_by_its_own_weights_unless_a_folder_wins(tmp_pa
     assert len(set(before)) == 3 and list(map(is_multilingual, names)) == [False, False, True]
     (tmp_path / "accurate.safetensors").write_text("newer")
     assert [fingerprint.model_digest(name) in before for name in names] == [True, False, True]
+    (tmp_path / "default.safetensors").write_text("an update")
+    assert fingerprint.model_digest("default") not in before
     (tmp_path / "multilingual").mkdir()
     (tmp_path / "multilingual/config.cfg").write_text('[nlp]\nlang = "en"')
     assert fingerprint.model_digest("multilingual") not in before

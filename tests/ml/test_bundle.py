@@ -118,12 +118,21 @@ def test_another_encoder_is_refused(monkeypatch, tiny_bert):
         named("accurate")(REVIEW)
 
 
-@pytest.mark.parametrize("name", ["default", "multilingual"])
-def test_a_damaged_file_of_the_package_is_named(name, tmp_path, monkeypatch):
-    original = bundle.weights_of(name)
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("default", "model.msgpack"),
+        ("default", "default.safetensors"),
+        ("multilingual", "multilingual.safetensors"),
+    ],
+)
+def test_a_damaged_file_of_the_package_is_named(name, file, tmp_path, monkeypatch):
+    for path in bundle.WEIGHTS.parent.iterdir():
+        (tmp_path / path.name).write_bytes(
+            path.read_bytes()[: 100_000 if path.name == file else None]
+        )
     monkeypatch.setattr(bundle, "WEIGHTS", tmp_path / bundle.WEIGHTS.name)
-    bundle.weights_of(name).write_bytes(original.read_bytes()[:100_000])
-    with pytest.raises(ValueError, match=f"^.*{original.name} is missing or damaged.*again.$"):
+    with pytest.raises(ValueError, match=f"^.*{file} is missing or damaged.*again.$"):
         named(name)(REVIEW)
 
 

@@ -20,6 +20,7 @@ from tiny import (
 )
 
 from spacy_absa.ml import bundle
+from spacy_absa.ml.adapter import save_adapter
 from spacy_absa.ml.training_blocks import make_optimizer
 
 TEXT = "Great food but the service was dreadful!"
@@ -189,8 +190,11 @@ def test_pickling(bundled):
 def test_a_saved_pipeline_outlives_the_bundle(bundled, tiny_bert, tmp_path, monkeypatch):
     bundled.to_disk(tmp_path / "saved")
     other = overfit(pipeline("SPM", embedded(tiny_bert)), steps=1)
-    bundle.save_bundle(other.get_pipe("aspect_sentiment").model, tmp_path / "other")
+    model = other.get_pipe("aspect_sentiment").model
     monkeypatch.setattr(bundle, "WEIGHTS", tmp_path / "other")
+    bundle.save_bundle(model, bundle.WEIGHTS)
+    model.shims[0].cfg["head"] = "spm"
+    save_adapter(bundle.weights_of("default"), "other", {}, model.shims[0])
 
     nlp = spacy.blank("en")
     nlp.add_pipe("aspect_sentiment", source=spacy.load(tmp_path / "saved"))
