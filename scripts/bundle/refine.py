@@ -71,7 +71,9 @@ def _hard(rng: random.Random) -> list[list[Lesson]]:
 def _pull_back(nlp: Language) -> None:
     model, start = aspect_pipe(nlp).model, heads_shim(aspect_pipe(_student()).model).module
     for name, weights in heads_shim(model).module.named_parameters():
-        weights.data.lerp_(start.get_parameter(name).data, 1 - KEPT)
+        # Halfway back, the classifier's attention would rest on unrelated words again.
+        if not name.startswith("classifier."):
+            weights.data.lerp_(start.get_parameter(name).data, 1 - KEPT)
     for layer in encoder_shim(model.layers[0]).module.modules():
         if isinstance(layer, LowRank):
             layer.up.data *= KEPT
