@@ -25,10 +25,11 @@ workflows:
 
 commands:
   - name: "fetch"
-    help: "Download and check the corpus, and install the stock pipeline that the model needs."
+    help: "Download and check the corpus, and get the stock pipeline or reviews that the model needs."
     script:
       - "python -m scripts.corpora fetch ${vars.corpus}"
       - "python -m scripts.stock_pipeline --for-model ${vars.model}"
+      - "python -m scripts.starred ${vars.model}"
     no_skip: true
 
   - name: "convert"
@@ -82,7 +83,7 @@ commands:
       - "training/${vars.model}-${vars.corpus}/model-best"
 
   - name: "compare"
-    help: "Train the model under the papers' protocol, and print its score beside ours."
+    help: "Train the model as for the papers' tables, and print its score beside ours."
     script:
       - >-
         python -m scripts.reproduce compare ${vars.model} ${vars.corpus}
@@ -96,7 +97,7 @@ commands:
     no_skip: true
 
   - name: "tables"
-    help: "Rebuild the tables in docs/papers.md from results/."
+    help: "Rebuild the papers' tables in docs/ from results/."
     script:
       - "python -m scripts.reproduce tables"
     no_skip: true

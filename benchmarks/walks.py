@@ -20,8 +20,8 @@ ASTE_SETS = ("14res", "14lap", "15res", "16res")
 SYSTEMS = [
     ("sentrl", "learned"),
     ("sentrl", "random"),
-    ("sentrl-paper", "learned"),
-    ("sentrl-paper", "random"),
+    ("sentrl-paper-small", "learned"),
+    ("sentrl-paper-small", "random"),
     ("sentrl-transformer", "learned"),
 ]
 

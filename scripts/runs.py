@@ -21,7 +21,7 @@ from thinc.api import Config
 from spacy_absa.training.corpus.docbin import write_texts
 from spacy_absa.training.corpus.records import LabelledText
 
-from . import configs, corpora, stock_pipeline
+from . import configs, corpora, starred, stock_pipeline
 from .results import Result, remembered, saved
 
 # As an `eval_frequency`, this picks among the epochs of the second half of training. An earlier
@@ -41,12 +41,13 @@ class Run:
     arguments: dict[str, Any] = field(default_factory=dict)  # of the architecture
     overrides: dict[str, Any] = field(default_factory=dict)  # of anything else in the config
     whole: bool = False  # whether the dev split joins the training set, and the last epoch is kept
+    suffix: str = ""  # tells it from a run that differs only in its overrides
 
     @property
     def name(self) -> str:
         changes = [f"{key}={value}".lower() for key, value in self.arguments.items()]
         corpus = f"{self.corpus}-whole" if self.whole else self.corpus
-        return "_".join([self.model, *changes, corpus, f"seed{self.seed}"])
+        return "_".join([self.model, *changes, corpus + self.suffix, f"seed{self.seed}"])
 
     @property
     def file(self) -> str:
@@ -64,6 +65,13 @@ class Run:
         digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
         return {"config": digest.hexdigest()[:16], "seed": self.seed}
 
+    def inputs(self) -> tuple[Config, Splits]:
+        """With the stock pipeline and the starred reviews that the config names made ready."""
+        config = self.config()
+        stock_pipeline.install_for(config)
+        starred.write_for(config)
+        return config, corpora.read_splits(self.corpus)
+
     def saved(self) -> Result | None:
         return saved(self.file, self.settings())
 
@@ -74,10 +82,9 @@ class Run:
         """
 
         def train_and_measure() -> Result:
-            config, splits = self.config(), corpora.read_splits(self.corpus)
+            config, splits = self.inputs()
             if self.whole:
                 splits |= {"train": splits["train"] + splits["dev"], "dev": []}
-            stock_pipeline.install_for(config)
             wall, cpu = time.perf_counter(), time.process_time()
             epochs: list[Result] = []
             nlp = fit(

@@ -1,15 +1,17 @@
 """Tries settings without the test set, on more held-out data than the dev split has."""
 
 import random
+import sys
+from dataclasses import replace
 from statistics import mean
 
 from spacy.language import Language
 
 from spacy_absa.training.corpus.records import LabelledText
 
-from .. import corpora, stock_pipeline
 from ..runs import Run, Splits, fit
 from .grid import accuracy_on_test
+from .protocol import PapersRun, train_and_score
 
 FOLDS = 4
 LAST_EPOCHS = 3
@@ -28,14 +30,21 @@ def fold(texts: list[LabelledText], number: int) -> Splits:
 
 
 def held_out_accuracy(run: Run) -> float:
-    """The mean over the last epochs, on the fold of the training set that the seed names."""
-    config, splits = run.config(), corpora.read_splits(run.corpus)
-    stock_pipeline.install_for(config)
+    """The mean over the last epochs, on the fold of the training set that the seed names.
+
+    A run under the papers' protocol trains for its config's epochs, and picks no best score.
+    """
+    config, splits = run.inputs()
     splits = fold(splits["train"] + splits["dev"], run.seed)
     epochs: list[float] = []
 
     def score(nlp: Language) -> None:
         epochs.append(accuracy_on_test(nlp, splits)["polarity_acc"])
 
-    fit(config, splits, score)
+    if isinstance(run, PapersRun):
+        last = config["training"]["max_epochs"]
+        protocol = replace(run.protocol, interval=sys.maxsize, patience=last, max_epochs=last)
+        epochs += (e["end"]["polarity_acc"] for e in train_and_score(config, splits, protocol))
+    else:
+        fit(config, splits, score)
     return mean(epochs[len(epochs) // 2 :][-LAST_EPOCHS:])

@@ -85,11 +85,13 @@ def _sentrl_maker(log_scores: bool) -> Callable[..., Model]:
         shortcut: bool = False,
         dropout: float = 0.3,
         lr_scale: float = 1.0,
+        bilstm_width: int = 0,
     ) -> Model:
         _check_choice("policy", policy, *POLICIES)
         classifier = partial(
             SentRL,
             published=published,
+            bilstm_width=bilstm_width,
             log_scores=log_scores,
             policy=policy,
             steps=steps,
@@ -110,8 +112,8 @@ registry.architectures.register("spacy_absa.SentRL.v2", func=_sentrl_maker(log_s
 
 
 @registry.architectures("spacy_absa.BiLSTM.v1")
-def make_bilstm(width: int = 200, dropout: float = 0.5) -> Model:
-    return build_bilstm(width, dropout)
+def make_bilstm(width: int = 200, dropout: float = 0.5, lowercase: bool = False) -> Model:
+    return build_bilstm(width, dropout, lowercase)
 
 
 @registry.architectures("spacy_absa.Transformer.v1")

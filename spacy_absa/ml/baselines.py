@@ -14,6 +14,7 @@ from ..nn.baselines.memnet import MemNet
 from ..nn.baselines.svm import SVM
 from ..nn.baselines.tnet import TNetLF
 from .model import build_model
+from .starred import build_lexicons
 
 
 @registry.architectures("spacy_absa.BertSep.v1")
@@ -28,9 +29,16 @@ def make_bert_att(encoder: Model, dropout: float = 0.1, lr_scale: float = 5.0) -
 
 @registry.architectures("spacy_absa.SVM.v1")
 def make_svm(
-    encoder: Model, cost: float = 0.01, vectors: float = 3.0, lr_scale: float = 1.0
+    encoder: Model,
+    cost: float = 0.01,
+    vectors: float = 3.0,
+    lr_scale: float = 1.0,
+    starred: list[str] | None = None,
 ) -> Model:
-    return build_model(encoder, partial(SVM, cost=cost, vectors=vectors), lr_scale)
+    lexicons = partial(build_lexicons, starred) if starred else None
+    return build_model(
+        encoder, partial(SVM, cost=cost, vectors=vectors, lexicons=lexicons), lr_scale
+    )
 
 
 @registry.architectures("spacy_absa.LSTM.v1")

@@ -16,10 +16,10 @@ from .bridge import TorchShim, device_of, ignore_gradient, padded
 CURE = "Use a pipeline with vectors, such as en_core_web_md or en_core_web_lg."
 
 
-def build_bilstm(width: int, dropout: float) -> Model:
+def build_bilstm(width: int, dropout: float, lowercase: bool) -> Model:
     return Model(
         "bilstm_encoder",
-        forward,
+        partial(forward, lowercase=lowercase),
         init=partial(init, width=width),
         shims=[TorchShim(partial(BiLSTM, dropout=dropout))],
         attrs={"widths": _widths},
@@ -42,12 +42,14 @@ def init(model: Model, X: None, Y: Task, *, width: int) -> None:
         _shim(model).create(embedding_width=Y.vector_width, width=width)
 
 
-def forward(model: Model, request: Groups, is_train: bool) -> tuple[Iterator[Encoded], Callable]:
+def forward(
+    model: Model, request: Groups, is_train: bool, *, lowercase: bool
+) -> tuple[Iterator[Encoded], Callable]:
     lstm: BiLSTM = _shim(model).module.train(is_train)
     device, (_, vector_width) = device_of(lstm), _widths(model)
 
     def encode(group: list[Sentence]) -> Encoded:
-        vectors = padded([_vectors(sentence, vector_width) for sentence in group], device)
+        vectors = padded([_vectors(each, vector_width, lowercase) for each in group], device)
         is_word = padded([[not t.is_space for t in s.doc[s.start : s.end]] for s in group], device)
         states = lstm(vectors, torch.tensor([len(sentence) for sentence in group]))
         return Encoded(states, torch.diag_embed(is_word.float()), vectors)
@@ -55,8 +57,8 @@ def forward(model: Model, request: Groups, is_train: bool) -> tuple[Iterator[Enc
     return map(encode, request.groups), ignore_gradient
 
 
-def _vectors(sentence: Sentence, width: int) -> np.ndarray:
-    """Zeros stand for a word that has no vector, even in lower case."""
+def _vectors(sentence: Sentence, width: int, lowercase: bool) -> np.ndarray:
+    """A word's own case goes first, unless `lowercase`. Zeros stand for one with no vector."""
     vocab = sentence.doc.vocab
     if vocab.vectors_length != width:
         raise ValueError(
@@ -64,5 +66,5 @@ def _vectors(sentence: Sentence, width: int) -> np.ndarray:
             f"have width {vocab.vectors_length}. {CURE}"
         )
     tokens = sentence.doc[sentence.start : sentence.end]
-    keys = [token.orth if vocab.has_vector(token.orth) else token.lower for token in tokens]
+    keys = [t.lower if lowercase or not vocab.has_vector(t.orth) else t.orth for t in tokens]
     return np.stack([to_numpy(vocab.get_vector(key)) for key in keys])

@@ -5,10 +5,21 @@ from torch import Tensor, nn
 
 
 class BiLSTM(nn.Module):
-    """`width` is that of the output: each direction has half. `dropout` falls on the vectors."""
+    """`width` is that of the output: each direction has half. `dropout` falls on the vectors.
 
-    def __init__(self, embedding_width: int, *, width: int = 200, dropout: float = 0.5) -> None:
+    `normalise` brings them to one scale, since tables differ by a factor of ten or more.
+    """
+
+    def __init__(
+        self,
+        embedding_width: int,
+        *,
+        width: int = 200,
+        dropout: float = 0.5,
+        normalise: bool = True,
+    ) -> None:
         super().__init__()
+        self.normalise = normalise
         if width < 2 or width % 2:
             raise ValueError(f"The BiLSTM's width must be positive and even, not {width}.")
         self.dropout = nn.Dropout(dropout)
@@ -23,8 +34,14 @@ class BiLSTM(nn.Module):
         lengths = lengths.to(vectors.device)[:, None]
         real = positions < lengths
         mirrored = torch.where(real, lengths - 1 - positions, positions)
-        # Vector tables differ in scale by a factor of ten or more.
-        vectors = self.dropout(nn.functional.layer_norm(vectors, vectors.shape[-1:]))
+        if self.normalise:
+            vectors = nn.functional.layer_norm(vectors, vectors.shape[-1:])
+        vectors = self.dropout(vectors)
         rightward, _ = self.rightward(vectors)
         leftward, _ = self.leftward(vectors[rows, mirrored])
         return torch.cat([rightward, leftward[rows, mirrored]], 2) * real[:, :, None]
+
+
+def lengths(mask: Tensor) -> Tensor:
+    """Each row's tokens up to its last word. Whitespace before that counts, though masked."""
+    return (mask * torch.arange(mask.shape[1], device=mask.device)).amax(1) + 1

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .agent import Agent, Walks
+from .bilstm import BiLSTM, lengths
 from .graph import Graph
 from .types import Aspects, Classifier, Encoded, Judgement, Sizes
 
@@ -23,7 +24,9 @@ AGENT_VOTE = 0.5
 class SentRL(Classifier):
     """The evidence is the walk: the aspect's head, then each step with its probability.
 
-    published: the paper's network and loss, which take only `policy`, `steps` and `width`.
+    published: the paper's network and loss, which ignore `walks`, `entropy` and `shortcut`.
+    bilstm_width: if `published`, the agent reads a BiLSTM of its own on the raw word vectors, which
+        no other head trains, and `dropout` falls on those. With 0 it reads the encoder's states.
     log_scores: if `published`, the logits of a step are log π, as in equation 7. False takes π
         itself, so that no step can be more than e times as likely as another.
     policy: "learned", or "random" for a uniform choice that is fixed by the parse in prediction.
@@ -43,6 +46,7 @@ class SentRL(Classifier):
         sizes: Sizes,
         *,
         published: bool = False,
+        bilstm_width: int = 0,
         log_scores: bool = True,
         policy: str = "learned",
         steps: int = 3,
@@ -63,19 +67,30 @@ class SentRL(Classifier):
         ):
             if value < least:
                 raise ValueError(f"SentRL's {name} must be at least {least}, not {value}.")
+        if bilstm_width and not published:
+            raise ValueError("SentRL's bilstm_width needs `published = true`.")
         self.published = published
-        self.needs_embeddings = not published
+        self.needs_states = not bilstm_width
+        self.needs_embeddings = bool(bilstm_width) or not published
         self.steps = steps
         self.walks = walks
         self.entropy = entropy
         self.agent = Agent(
-            sizes.width if published else width,
+            (bilstm_width or sizes.width) if published else width,
             width,
             sizes.labels,
             published=published,
             log_scores=log_scores,
             random=policy == "random",
         )
+        if bilstm_width:
+            self.bilstm = BiLSTM(
+                sizes.embedding_width, width=bilstm_width, dropout=dropout, normalise=False
+            )
+            # As in ASGCN, whose encoder the paper takes.
+            for weights in self.parameters():
+                if weights.dim() > 1:
+                    nn.init.xavier_uniform_(weights)
         if not published:
             self.dropout = nn.Dropout(dropout)
             self.word = nn.Linear(sizes.embedding_width, width)
@@ -95,7 +110,10 @@ class SentRL(Classifier):
     def _judge_as_published(
         self, graph: Graph, encoded: Encoded, aspects: Aspects, gold: Tensor | None
     ) -> tuple[Walks, Tensor, Tensor | None]:
-        nodes = node_vectors(graph, encoded, aspects, encoded.states)
+        states = encoded.states
+        if not self.needs_states:
+            states = self.bilstm(encoded.embeddings, lengths(encoded.piece_mask))
+        nodes = node_vectors(graph, encoded, aspects, states)
         walks = self.agent(graph, nodes, walks=1, steps=self.steps)
         logits = walks.logits[:, 0]
         return walks, logits, None if gold is None else squared_error(logits, gold).sum()

@@ -113,6 +113,7 @@ class Classifier(nn.Module):
 
     needs_embeddings = False
     needs_parse = False
+    needs_states = True  # if not, the encoder's states serve only the other heads
     evidence_is_walk = False  # otherwise it is attention
 
     def forward(self, encoded: Encoded, aspects: Aspects, gold: Tensor | None = None) -> Judgement:

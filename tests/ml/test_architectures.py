@@ -53,6 +53,9 @@ SYSTEMS = {
     "sentrl-paper": lambda _: pipeline(
         "SentRL", BILSTM, parser(), version=2, published=True, lr_scale=5.0
     ),
+    "sentrl-own-bilstm": lambda _: on_vectors(
+        "SentRL", parser(), version=2, published=True, width=32, bilstm_width=32, dropout=0.0
+    ),
     "sentrl-transformer": lambda bert: pipeline(
         "SentRL", embedded(bert), parser(vectors=False), policy="random", shortcut=True
     ),

@@ -13,6 +13,7 @@ from tiny import labelled
 from scripts import configs, corpora, runs
 from scripts.reproduce import grid, tables, trials
 from scripts.reproduce.__main__ import compare, trial
+from scripts.reproduce.protocol import Protocol
 from scripts.results import remembered
 
 ROOT = Path(__file__).parents[2]
@@ -29,15 +30,17 @@ def quick(encoder):
 
 def test_the_docs_show_the_result_files(monkeypatch):
     monkeypatch.chdir(ROOT)
-    page = tables.PAGE.read_text("utf-8")
-    assert all(f"<!-- table: {name} -->" in page for name in tables.TABLES)
-    assert tables.filled(page) == page, "Run `spacy project run tables`."
+    pages = [page.read_text("utf-8") for page in tables.PAGES]
+    assert all(f"<!-- table: {name} -->" in "".join(pages) for name in tables.TABLES)
+    assert list(map(tables.filled, pages)) == pages, "Run `spacy project run tables`."
 
 
-def test_runs_have_names_of_their_own_and_first_seeds_come_first():
-    every = list(grid.all_runs())
-    assert len({run.name for run in every}) == len(every)
-    assert [run.seed for run in every] == sorted(run.seed for run in every)
+def test_a_name_stands_for_one_run():
+    systems = grid.GRID + grid.STAND_INS
+    every = {run.name: run for run in grid.all_runs(systems)}
+    for system in systems:
+        assert all(every[run.name] == run for name in system.corpora for run in system.runs(name))
+    every = every.values()
     assert {run.corpus.removesuffix("+written") for run in every} <= set(corpora.PUBLIC)
     assert {run.model for run in every} <= set(configs.model_names())
 
@@ -52,7 +55,7 @@ def test_a_run_is_made_once_for_its_config(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     splits = dict.fromkeys(["train", "dev", "test"], labelled())
     monkeypatch.setattr(corpora, "read_splits", lambda _: splits)
-    run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick(tiny_bert))
+    run = runs.Run("plain", "tiny", overrides=grid.ON_DEV | quick(tiny_bert))
     result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits), grid.accuracy_on_test)
     assert len(result["epochs"]) >= 12 and result["test"] in result["epochs"]
     assert result["test"] == {"polarity_acc": 1, "polarity_macro_f": 1, "aspects": 7}
@@ -87,19 +90,27 @@ def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypat
         scores = {"test": {"polarity_acc": accuracy, "polarity_macro_f": 0.6}}
         remembered(run.file, run.settings(), lambda scores=scores: scores)
     lines = tables.filled("Before\n<!-- table: spm -->\n| old |\n\nAfter\n").splitlines()
-    assert lines[4].startswith("| published | 78.68 / 73.49 | 82.69 / 72.86 |")
-    assert lines[6].startswith("| `spm` | 75.0 ± 7.1 / 60.0 ± 0.0 (2) | not run |")
-    assert (lines[0], lines[7:]) == ("Before", ["", "After"])
+    assert lines[4].startswith("| `spm-paper` | published | 78.68 / 73.49 | 82.69 / 72.86 |")
+    assert lines[-3].startswith("| `spm` | picked on dev | 75.0 ± 7.1 / 60.0 (2) | not run |")
+    assert (lines[0], lines[-2:]) == ("Before", ["", "After"])
 
 
-def test_the_best_test_score_stands_beside_the_one_picked_on_dev(tmp_path, monkeypatch):
+def test_a_stand_in_is_marked_and_gives_way_to_the_proper_run(tmp_path, monkeypatch):
+    def save(system, **result):
+        [run] = system.runs("twitter")
+        remembered(run.file, run.settings(), lambda: result)
+
     monkeypatch.chdir(tmp_path)
-    epochs = [{"polarity_acc": accuracy} for accuracy in (0.6, 0.8, 0.7)]
-    run = grid.SPM_PAPER.runs("lap14")[0]
-    remembered(run.file, run.settings(), lambda: {"test": epochs[0]})
-    whole = replace(grid.SPM_PAPER, whole=True).runs("lap14")[0]
-    remembered(whole.file, whole.settings(), lambda: {"test": epochs[2], "epochs": epochs})
-    assert tables.best_on_test()[1:] == [["`spm-paper`", "Lap14", "60.0", "70.0", "80.0", "+1.3"]]
+    epochs = [{"polarity_acc": a, "polarity_macro_f": f} for a, f in [(0.8, 0.5), (0.7, 0.6)]]
+    save(
+        replace(grid.SPM_PAPER, pick=grid.Pick.EPOCH, by_sentence=True),
+        test=epochs[1],
+        epochs=epochs,
+    )
+    assert tables.cell(grid.SPM_PAPER.papers(), "twitter") == "80.0 / 60.0 †‡"
+    assert tables.cell(grid.SPM_PAPER, "twitter") == "not run"
+    save(grid.SPM_PAPER.papers(), test=epochs[0])
+    assert tables.cell(grid.SPM_PAPER.papers(), "twitter") == "80.0 / 50.0"
 
 
 def test_a_whole_run_learns_from_the_dev_split_too(tiny_bert, tmp_path, monkeypatch):
@@ -107,7 +118,7 @@ def test_a_whole_run_learns_from_the_dev_split_too(tiny_bert, tmp_path, monkeypa
     first, *rest = labelled()
     splits = {"train": [first], "dev": rest, "test": labelled()}
     monkeypatch.setattr(corpora, "read_splits", lambda _: splits)
-    run = runs.Run("plain", "tiny", overrides=grid.PROTOCOL | quick(tiny_bert), whole=True)
+    run = runs.Run("plain", "tiny", overrides=grid.ON_DEV | quick(tiny_bert), whole=True)
     result = run.result(lambda nlp, splits: grid.measure(run, nlp, splits))
     assert result["test"]["polarity_acc"] == 1 and "dev" not in result
 
@@ -121,11 +132,20 @@ def test_the_folds_of_a_trial_hold_each_text_out_once():
         assert not {t.text for t in splits["train"]} & {t.text for t in splits["test"]}
 
 
-def test_a_trial_takes_settings_and_needs_no_test_set(tiny_bert, tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("papers", [False, True])
+def test_a_trial_takes_settings_and_needs_no_test_set(
+    papers, tiny_bert, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(grid, "_ON_TRANSFORMER", Protocol(rate=0.005, batch=1))
     monkeypatch.chdir(tmp_path)
     texts = [replace(text, text=text.text + " " * n) for text in labelled() for n in range(4)]
     monkeypatch.setattr(corpora, "read_splits", lambda _: {"train": texts, "dev": []})
-    trial("plain", "lap14", [f"{key}={value}" for key, value in quick(tiny_bert).items()])
+    trial(
+        "plain",
+        "lap14",
+        [f"{key}={value}" for key, value in quick(tiny_bert).items()],
+        papers=papers,
+    )
     assert capsys.readouterr().out.endswith("Held-out accuracy: 100.0\n")
     assert not Path("results").exists()
 
@@ -146,3 +166,13 @@ def test_a_model_of_your_own_is_scored_beside_ours(tiny_bert, tmp_path, monkeypa
     printed = capsys.readouterr().out
     assert float(re.search(r"\| `nearby` \| ([\d.]+) /", printed)[1]) > 70
     assert "| `spm` | {} |".format(*tables.ours(grid.SPM, ("lap14",))) in printed
+
+
+def test_two_walks_are_compared_over_the_seeds_that_both_have(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for system, accuracies in ((grid.SENTRL_RANDOM, [0.7]), (grid.SENTRL, [0.72, 0.9])):
+        for run, accuracy in zip(system.runs("lap14"), accuracies, strict=False):
+            scores = {"test": {"polarity_acc": accuracy}}
+            remembered(run.file, run.settings(), lambda scores=scores: scores)
+    row = tables.walk_row(grid.SENTRL_RANDOM, grid.SENTRL)
+    assert row[1:] == ["70.0 → 72.0 (1)", *["not run"] * 4, "+2.0"]

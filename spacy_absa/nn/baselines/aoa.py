@@ -18,6 +18,7 @@ def attention_over_attention(matches: Tensor, mask: Tensor, aspect_mask: Tensor)
 
 class AOA(Classifier):
     needs_embeddings = True
+    needs_states = False
 
     def __init__(self, sizes: Sizes, *, width: int, dropout: float) -> None:
         super().__init__()

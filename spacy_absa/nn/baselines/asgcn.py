@@ -25,6 +25,7 @@ class Retrieval(Classifier):
     """A subclass says in `convolve` how a token gathers from its neighbours."""
 
     needs_embeddings = True
+    needs_states = False
 
     def __init__(self, sizes: Sizes, width: int, dropout: float) -> None:
         super().__init__()

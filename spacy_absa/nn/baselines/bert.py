@@ -11,6 +11,8 @@ from .layers import attended, masked_mean, word_vectors
 class BertSep(Classifier):
     """Judges from the [CLS] state of "sentence [SEP] aspect": one more pass for each aspect."""
 
+    needs_states = False
+
     def __init__(self, sizes: Sizes, *, dropout: float) -> None:
         super().__init__()
         self.output = nn.Linear(sizes.width, sizes.labels)

@@ -23,6 +23,7 @@ class BilinearAttention(nn.Module):
 
 class IAN(Classifier):
     needs_embeddings = True
+    needs_states = False
 
     def __init__(self, sizes: Sizes, *, width: int, dropout: float) -> None:
         super().__init__()

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import layer_norm
 
-from ..bilstm import BiLSTM
+from ..bilstm import BiLSTM, lengths
 from ..types import Aspects, Encoded
 
 
@@ -37,11 +37,6 @@ def nearness(offsets: Tensor, mask: Tensor) -> Tensor:
     """(N, T): 1 - distance / sentence length for the context, and 0 for the aspect itself."""
     weights = 1 - offsets.abs() / mask.sum(1, keepdim=True)
     return weights.clamp(min=0) * mask * (offsets != 0)
-
-
-def lengths(mask: Tensor) -> Tensor:
-    """Each row's tokens up to its last word. Whitespace before that counts, though masked."""
-    return (mask * torch.arange(mask.shape[1], device=mask.device)).amax(1) + 1
 
 
 class SentenceBiLSTM(BiLSTM):

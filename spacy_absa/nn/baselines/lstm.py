@@ -6,12 +6,14 @@ import torch
 from torch import Tensor, nn
 
 from ..attention import judgement
+from ..bilstm import lengths
 from ..types import Aspects, Classifier, Encoded, Judgement, Sizes
-from .layers import lengths, word_vectors
+from .layers import word_vectors
 
 
 class LSTM(Classifier):
     needs_embeddings = True
+    needs_states = False
 
     def __init__(self, sizes: Sizes, *, width: int, dropout: float) -> None:
         super().__init__()

@@ -13,6 +13,7 @@ from .layers import attended, masked_mean, nearness, word_vectors
 
 class MemNet(Classifier):
     needs_embeddings = True
+    needs_states = False
 
     def __init__(self, sizes: Sizes, *, hops: int, dropout: float) -> None:
         super().__init__()

@@ -22,6 +22,7 @@ def position_relevance(aspects: Aspects, mask: Tensor) -> Tensor:
 
 class TNetLF(Classifier):
     needs_embeddings = True
+    needs_states = False
 
     def __init__(self, sizes: Sizes, *, width: int, dropout: float) -> None:
         super().__init__()
