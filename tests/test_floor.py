@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from scripts.bundle.standoff import decode, read_lines
+from spacy_absa import analyze
 from spacy_absa.pipeline.loading import load_pipeline
 
 TEXTS = [decode(*line) for line in read_lines(Path(__file__).parent / "data" / "held-out.tsv")]
@@ -45,3 +46,16 @@ def test_a_request_is_told_from_a_fault(nlp):
     marks = [(s.polarity, s.request) for s in doc._.statements]
     assert marks == [("negative", False), ("negative", True)]
     assert doc._.overall_polarity == "negative"
+
+
+def test_attention_rests_on_the_opinion_words(bundled):
+    docs = bundled.pipe(text.text for text in TEXTS)
+    found = [each for doc in docs for each in doc._.aspect_polarities if each.opinions]
+    hits = [any(each.evidence[0][0] in words for words in each.opinions) for each in found]
+    assert sum(hits) / len(hits) >= 0.8
+
+
+def test_a_bare_phrase_takes_the_side_of_its_question():
+    answers = ["Getting hold of a manager", "Reliable wifi", "Keeping the kitchen clean"]
+    results = analyze([{"What are your biggest pain points?": each} for each in answers], say=None)
+    assert [{s["polarity"] for s in each["statements"]} for each in results] == [{"negative"}] * 3

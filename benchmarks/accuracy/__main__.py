@@ -32,6 +32,7 @@ TABLES: dict[str, Callable[[Language], None]] = {
     "semeval": lambda nlp: aspects.print_scores(nlp, aspects.test_sets(brief=True)),
     "aspects": lambda nlp: aspects.print_scores(nlp, aspects.test_sets(brief=False)),
     "implied": aspects.print_implied,
+    "evidence": aspects.print_evidence,
     "arts": aspects.print_robustness,
     "thresholds": aspects.print_thresholds,
     "languages": lambda nlp: aspects.print_scores(nlp, languages.test_sets()),

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 from spacy.language import Language
 
 from scripts.arts import ARTS, arts_units, robustness
+from scripts.bundle.labelled import single_sentences
 from scripts.bundle.scoring_sets import DEV_SETS, UNSEEN_DOMAINS, dev_texts, dmaste_test
 from scripts.corpora import PUBLIC
 from scripts.fetch import fetch
@@ -60,6 +61,18 @@ def print_implied(nlp: Language) -> None:
         right = [gold == found for own in judge(nlp, texts) for gold, found, _ in own]
         rows.append([name, str(len(right)), percent(sum(right) / len(right))])
     print_table(["implied verdicts", "aspects", "accuracy"], rows)
+
+
+def print_evidence(nlp: Language) -> None:
+    """How often a found aspect's first evidence is one of its opinion words, in dev sentences."""
+    texts, hits = single_sentences(dev=True), []
+    for text, doc in zip(texts, nlp.pipe(text.text for text in texts), strict=True):
+        opinions = {(label.start, label.end): label.opinions for label in text.labels}
+        for found in doc._.aspect_polarities:
+            if words := opinions.get((found.span.start_char, found.span.end_char)):
+                hits.append(any(start <= found.evidence[0][0].idx < end for start, end in words))
+    row = [str(len(hits)), percent(sum(hits) / len(hits))]
+    print_table(["aspects", "first evidence is an opinion word"], [row])
 
 
 def print_robustness(nlp: Language) -> None:
