@@ -6,7 +6,7 @@ from typing import NamedTuple
 import spacy
 from spacy.language import Language
 from spacy.util import fix_random_seed
-from torch import nn
+from torch import Tensor, nn
 
 from spacy_absa.ml.adapter import save_adapter
 from spacy_absa.ml.bundle import weights_of
@@ -65,6 +65,18 @@ def add_updates(nlp: Language, adapter: Adapter) -> dict[nn.Module, float]:
     updated = partial(LowRank, rank=adapter.rank)
     wrap_linears(bert.encoder.layer[adapter.frozen_layers :], lambda own: updated(Int8Linear(own)))
     return {bert: adapter.rate, heads_shim(model).module: adapter.heads_rate}
+
+
+def trained_weights(nlp: Language) -> dict[str, nn.Parameter]:
+    model = aspect_pipe(nlp).model
+    modules = encoder_shim(model.layers[0]).module.transformer, heads_shim(model).module
+    return {k: v for module in modules for k, v in module.named_parameters() if v.requires_grad}
+
+
+def mix_in(nlp: Language, other: dict[str, Tensor], share: float) -> None:
+    """Move the trained weights a `share` of the way to the `other` ones (Wortsman et al., 2022)."""
+    for name, weights in trained_weights(nlp).items():
+        weights.data.lerp_(other.get(name, weights).data.to(weights), share)
 
 
 def save(nlp: Language, adapter: Adapter) -> None:

@@ -3,32 +3,37 @@
 import random
 
 import safetensors.torch
+from torch import Tensor
 
-from spacy_absa.ml.model import heads_shim
-from spacy_absa.ml.transformer import encoder_shim
-from spacy_absa.pipeline.loading import aspect_pipe
 from spacy_absa.training.corpus.records import LabelledText
 
 from .. import ASSETS
 from . import lessons
-from .adapters import Adapter, add_updates, save, untrained, with_marks
+from .adapters import Adapter, add_updates, mix_in, save, untrained, with_marks
 from .fit import fit, to_steps
 from .labelled import allowed, alone, hard_sentences, is_dev, whole_reviews, written_statements
 from .phrases import phrases
 from .standoff import decode, read_lines
-from .start import earlier_weights
+from .start import COMMIT, earlier_weights
 from .student import made_up, meanings, statements
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL = Adapter("multilingual", BASE, "xx", rank=24, frozen_layers=2, rate=8e-4)
 PASSES = 3  # over the other languages. The English is shared out among them.
 PHRASES = 6000
+# Its run had the same start and more whole reviews. On dev, the two together beat either.
+OTHER_RUN = "240975b"
 
 
 def other_languages(dev: bool = False) -> list[LabelledText]:
     paths = sorted(ASSETS.glob("written/languages/*.tsv"))
     texts = [decode(*line) for path in paths for line in read_lines(path)]
     return [text for text in texts if is_dev(text) == dev]
+
+
+def _weights_at(commit: str) -> dict[str, Tensor]:
+    saved = safetensors.torch.load(earlier_weights("multilingual.safetensors", commit))
+    return {name.removeprefix("heads."): weights for name, weights in saved.items()}
 
 
 def train_multilingual() -> None:
@@ -38,10 +43,7 @@ def train_multilingual() -> None:
     nlp = untrained(BASE, others, lang=MULTILINGUAL.lang)
     with_marks(nlp)
     rates = add_updates(nlp, MULTILINGUAL)
-    model, earlier = aspect_pipe(nlp).model, earlier_weights("multilingual.safetensors")
-    state = {k.removeprefix("heads."): v for k, v in safetensors.torch.load(earlier).items()}
-    for module in (encoder_shim(model.layers[0]).module.transformer, heads_shim(model).module):
-        module.load_state_dict(state, strict=False)
+    mix_in(nlp, _weights_at(COMMIT), 1)
     singles = rng.sample(written_statements() + hard_sentences(), 8000) + made_up(500, rng)
     singles += written_statements("answers")
     singles += lessons.against_headings(whole_reviews("letters"), 800, rng)
@@ -52,4 +54,5 @@ def train_multilingual() -> None:
     passes = [english[i::PASSES] + lessons.spliced(alone(others), rng) for i in range(PASSES)]
     bare = rng.sample(phrases(statements(), meanings()), PHRASES)
     fit(nlp, MULTILINGUAL.name, to_steps(nlp, passes, 700), rates, bare)
+    mix_in(nlp, _weights_at(OTHER_RUN), 0.4)
     save(nlp, MULTILINGUAL)

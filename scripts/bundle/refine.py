@@ -7,12 +7,11 @@ from spacy.language import Language
 from spacy.util import fix_random_seed
 
 from spacy_absa.ml.bundle import DEFAULT, WEIGHTS
-from spacy_absa.ml.model import heads_shim
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.loading import aspect_pipe
 
 from . import lessons
-from .adapters import Adapter, add_updates, save
+from .adapters import Adapter, add_updates, mix_in, save, trained_weights
 from .distil import taught
 from .fit import fit, to_steps
 from .labelled import (
@@ -23,7 +22,6 @@ from .labelled import (
     written_reviews,
     written_statements,
 )
-from .low_rank import LowRank
 from .student import add_contrasts, made_up, meanings, some_phrases, with_slips
 
 UPDATE = Adapter(DEFAULT, WEIGHTS.name, "en", 32, frozen_layers=0, rate=1e-3, heads_rate=6e-4)
@@ -68,25 +66,20 @@ def _hard(rng: random.Random) -> list[list[Lesson]]:
     return [passes[0], passes[1] + 2 * written_statements("answers")]
 
 
-def _pull_back(nlp: Language) -> None:
-    model, start = aspect_pipe(nlp).model, heads_shim(aspect_pipe(_student()).model).module
-    for name, weights in heads_shim(model).module.named_parameters():
-        # Halfway back, the classifier's attention would rest on unrelated words again.
-        if not name.startswith("classifier."):
-            weights.data.lerp_(start.get_parameter(name).data, 1 - KEPT)
-    for layer in encoder_shim(model.layers[0]).module.modules():
-        if isinstance(layer, LowRank):
-            layer.up.data *= KEPT
-
-
 def train_update() -> None:
     """Train the default model's update to the student."""
     rng, nlp = random.Random(2), _student()
     rates = add_updates(nlp, UPDATE)
+    # Scaling `up` alone scales the update. The classifier's attention is only good as trained.
+    start = {
+        name: weights.data.clone()
+        for name, weights in trained_weights(nlp).items()
+        if not name.startswith("classifier.") and not name.endswith(".down")
+    }
     steps = to_steps(nlp, [meanings().added_to(_broad(rng))], PIECES_PER_STEP)
     fit(nlp, "update-broad", steps, rates, some_phrases(0.3, rng), last_rate=0.8)
     add_contrasts(nlp, rng)
     steps = to_steps(nlp, list(map(meanings().added_to, _hard(rng))), PIECES_PER_STEP)
     fit(nlp, "update-hard", steps, rates, some_phrases(0.6, rng))
-    _pull_back(nlp)
+    mix_in(nlp, start, 1 - KEPT)
     save(nlp, UPDATE)

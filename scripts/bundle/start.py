@@ -8,6 +8,6 @@ from .. import ASSETS
 COMMIT = "f6542e1"
 
 
-def earlier_weights(name: str) -> bytes:
-    command = ["git", "show", f"{COMMIT}:spacy_absa/weights/{name}"]
+def earlier_weights(name: str, commit: str = COMMIT) -> bytes:
+    command = ["git", "show", f"{commit}:spacy_absa/weights/{name}"]
     return subprocess.run(command, cwd=ASSETS, capture_output=True, check=True).stdout
