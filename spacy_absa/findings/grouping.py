@@ -14,7 +14,7 @@ _MOST_SAMPLES = 3
 _REFINEMENTS = 2
 _BATCH = 2048
 # How far the directions that many vectors share are shrunk: from 0, to 0.5 for whitening.
-_EVENING = 0.3
+_EVENING = 0.35
 # Between these numbers of vectors, the cosines rise by so much.
 _FEW, _MANY, _FINER = 400, 1600, 0.18
 

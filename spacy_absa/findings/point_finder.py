@@ -17,9 +17,11 @@ MIN_SHARE = 0.001
 # A statement makes a usual point from this fit on. Chosen by `python -m benchmarks.problems tune`.
 SURE_FIT = 0.92
 # So does a group, if half its statements fit that point best, and this well on average.
-_GROUP_FIT = 0.85
+_GROUP_FIT = 0.8
 # A statement counts under its group's name only from this fit to the name on.
-MEMBER_FIT = 0.7
+MEMBER_FIT = 0.66
+# A name that this share of a group fit is good enough.
+_BORNE_OUT = 0.5
 # From this many reviews on, complaints that share only a subject are too many to be one problem.
 _RAGBAG = 10
 # A plain verdict on a subject, such as "the pasta was not good", claims no more words than this.
@@ -112,14 +114,19 @@ class PointFinder:
             yield from self._named(verdicts)
 
     def _named(self, group: np.ndarray) -> Named:
+        """By the first name that enough of the group bear out, or else the one that most do."""
         kind = REQUEST if self.asks(group) else self._said.polarity
         centre = unit(self._said.meanings[group].vectors().mean(0))
-        if name := self.namer.name(self._words(self.typical_first(group)), centre, kind):
-            point = self._usual.point_of.get(name.text, NO_GROUP)
-            if self._makes(group, point):
-                yield self._usual_name(point), self._making(point, group)
-            else:
-                yield name, self._bearing_out(name, group)
+        tried = []
+        for name in self.namer.names(self._words(self.typical_first(group)), centre, kind):
+            if (point := self._usual.point_of.get(name.text, NO_GROUP)) == NO_GROUP:
+                tried.append((name, self._bearing_out(name, group)))
+            elif self._makes(group, point):
+                tried.append((self._usual_name(point), self._making(point, group)))
+            if tried and len(tried[-1][1]) >= _BORNE_OUT * len(group):
+                break
+        if tried:
+            yield max(tried, key=lambda pair: len(pair[1]))
 
     def _making(self, point: int, among: np.ndarray) -> np.ndarray:
         return among[(self._fits.points[among] == point) & (self._fits.scores[among] >= MEMBER_FIT)]

@@ -26,6 +26,8 @@ _SYNONYMS = 0.92
 _COMMON = 0.015
 # A problem has at least this share of the uses of its subject. That rules out "app" or "place".
 _OWN_SUBJECT = 0.3
+# So many complaints that share one word and no verdict are a ragbag.
+_MANY = 15
 _CANDIDATES = 40
 _TYPICAL = 60
 _SHORT = range(2, 9)
@@ -45,7 +47,7 @@ class _Bar(NamedTuple):
 
 
 # A clause that clears the first may beat a gist. One that clears the second beats a mere subject.
-_CLOSE, _LOOSE = _Bar(_SAID, 0.18), _Bar(0.18, 0.5)
+_CLOSE, _LOOSE = _Bar(_SAID, 0.18), _Bar(0.18, 0.3)
 
 
 class Name(NamedTuple):
@@ -63,28 +65,29 @@ class Namer:
         self._vectors = self._gists.meanings.vectors()
         self._places = {name: place for place, name in enumerate(self._gists.names)}
 
-    def name(self, typical: Sequence[Words], centre: np.ndarray, kind: str) -> Name | None:
-        """For the statements `typical` of a `kind`, with their mean vector.
+    def names(self, typical: Sequence[Words], centre: np.ndarray, kind: str) -> Iterator[Name]:
+        """For the statements `typical` of a `kind`, with their mean vector. The best comes first.
 
-        None if they have nothing in common that a name could say.
+        There are none if they have nothing in common that a name could say.
         """
         said = SharedWords(typical)
         gist, score = self._best_gist(said, centre, kind)
         clause = self._best_clause(said, typical, _CLOSE)
         more = len(claims(clause) & said.shared()) - len(claims(gist))
         if score >= _FITS and (not clause or more < 1 + (len(claims(gist)) > 1)):
-            return Name(gist, True, kind)
+            yield Name(gist, True, kind)
         if clause:
-            return Name(clause, False, kind)
+            yield Name(clause, False, kind)
         if kind != "positive" and (clause := self._best_clause(said, typical, _LOOSE)):
-            return Name(clause, False, kind)
+            yield Name(clause, False, kind)
         if kind != REQUEST and (subject := self._subject(typical, said)):
-            if kind == "positive":
-                return Name(f"good {subject}", False, kind)
             uses = min(self._spellings[w] + self._spellings[w.title()] for w in subject.split())
-            is_own = len(typical) >= _OWN_SUBJECT * uses
-            return Name(f"problems with {subject}", False, kind) if is_own else None
-        return Name(gist, True, kind) if score >= _FITS_LOOSELY else None
+            if kind == "positive":
+                yield Name(f"good {subject}", False, kind)
+            elif len(typical) >= _OWN_SUBJECT * uses and (" " in subject or len(typical) < _MANY):
+                yield Name(f"problems with {subject}", False, kind)
+        elif score >= _FITS_LOOSELY:
+            yield Name(gist, True, kind)
 
     def says_the_same(self, one: Name, other: Name) -> bool:
         if one.text == other.text or one.kind != other.kind:

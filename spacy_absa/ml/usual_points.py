@@ -20,8 +20,8 @@ REQUEST = "request"
 BARE = "bare-"
 
 # A statement's fit to a point is its cosine with the nearest wording, and this much more if it has
-# all the words of one. A wording that it denies is this much further away.
-SAID = 0.25
+# the words of one. A wording that it denies is this much further away.
+SAID = 0.3
 # A bare verdict has this instead. So "the staff" is not taken for "rude staff", which is near.
 _BARE_LEAD = 0.05
 # A vector is drawn towards the points that it fits: at most so far, and half as far at `_HALF_FIT`.
@@ -78,10 +78,10 @@ class UsualPoints:
         cosines = vectors @ self._vectors.T
         nearest = cosines.max(1)
         gains = np.tile(self._leads, (len(texts), 1))
-        for row, own in enumerate(map(terms, texts)):
-            if denied := self._phrases.denied_in(own):
+        for row, text in enumerate(texts):
+            if denied := self._phrases.denied_in(text):
                 cosines[row, denied] -= SAID
-            if said := self._phrases.said_in(own):
+            if said := self._phrases.said_in(text):
                 gains[row, self._points[said]] = SAID
         gains = np.where(self._leads > 0, self._leads, gains)
         scores = np.maximum.reduceat(cosines, self._firsts, axis=1) + gains

@@ -19,7 +19,7 @@ from .alone import read_quotes, read_sides, vector_model
 
 # How similar a statement must be to a broad topic, such as "Parking", and to a narrow one, such as
 # "Stuck on the loading screen". Chosen on the dev sets of benchmarks/topics.py and problems.py.
-MIN_BROAD, MIN_NARROW = 0.36, 0.56
+MIN_BROAD, MIN_NARROW = 0.36, 0.52
 # For a broad topic, so much of a vector's squared length goes to the model's own topics.
 _TOPICS_SHARE = 0.45
 # A statement is no part of a broad topic if it is this much nearer to a subject that the user left

@@ -14,6 +14,8 @@ _TOKEN = re.compile(r"[^\W_]+|[,.;!]")
 # How many terms a negation reaches. It ends with its clause.
 _REACH, _ENDS = 3, LINKS | set(",.;!")
 _NEGATED = "-"
+# So many other terms may stand among those of a phrase.
+_GAPS = 2
 # The term of each word that has no stem of its own. "Ordered this but got that" needs its link.
 _SMALL_WORDS = (
     dict.fromkeys(FUNCTION_WORDS | _ENDS, "")
@@ -23,9 +25,13 @@ _SMALL_WORDS = (
 )
 
 
-@lru_cache(maxsize=4096)
 def terms(text: str) -> frozenset[str]:
     """Its stems, less function words. A negated one is marked: "not fresh" does not say fresh."""
+    return frozenset(_in_order(text))
+
+
+@lru_cache(maxsize=4096)
+def _in_order(text: str) -> tuple[str, ...]:
     found, reach = [], 0
     for word in _TOKEN.findall(text.lower().replace("'", "").replace("’", "")):
         if (term := _SMALL_WORDS.get(word)) is None:
@@ -36,7 +42,7 @@ def terms(text: str) -> frozenset[str]:
             reach = 0
         if term:
             found.append(term)
-    return frozenset(found)
+    return tuple(found)
 
 
 def unmarked(own: frozenset[str]) -> frozenset[str]:
@@ -59,12 +65,20 @@ class Phrases:
             for term in own:
                 self._by_term[term].append(place)
 
-    def said_in(self, said: frozenset[str]) -> list[int]:
-        """The places of those whose every term is `said`."""
-        return [place for t in said for place, own in self._by_rarest.get(t, ()) if own <= said]
+    def said_in(self, text: str) -> list[int]:
+        """The places of those whose terms are all in `text`, close together."""
+        said, ordered = terms(text), _in_order(text)
+        return [
+            place
+            for term in said
+            for place, own in self._by_rarest.get(term, ())
+            if own <= said
+            and any(own.issubset(ordered[i : i + len(own) + _GAPS]) for i in range(len(ordered)))
+        ]
 
-    def denied_in(self, said: frozenset[str]) -> list[int]:
-        """The places of those with a term that is only `said` to be not so."""
+    def denied_in(self, text: str) -> list[int]:
+        """The places of those with a term that `text` only says is not so."""
+        said = terms(text)
         return [place for term in negated(said) - said for place in self._by_term.get(term, ())]
 
 

@@ -14,7 +14,7 @@ def vectors_of(texts):
 
 
 def name_of(texts, kind="negative"):
-    return Namer(texts).name([*map(Words, texts)], unit(vectors_of(texts).mean(0)), kind)
+    return next(Namer(texts).names([*map(Words, texts)], unit(vectors_of(texts).mean(0)), kind))
 
 
 def test_the_shipped_vectors_are_those_of_the_bundled_model():
@@ -38,7 +38,7 @@ def test_a_common_point_gets_one_of_our_names(texts, kind, name):
 
 def unlike_any_gist(texts, aspect="", opinions=""):
     statements = [Words(text, aspect, opinions) for text in texts]
-    return Namer(texts).name(statements, np.zeros(WIDTH, np.float32), "negative")
+    return next(Namer(texts).names(statements, np.zeros(WIDTH, np.float32), "negative"), None)
 
 
 def test_a_point_that_no_gist_fits_gets_its_own_clause_which_is_not_for_sharing():

@@ -3,7 +3,7 @@ import pytest
 from spacy_absa.ml.usual_points import usual_points
 from spacy_absa.pipeline.alone import read_quotes
 from spacy_absa.text.quotes import Quote
-from spacy_absa.text.terms import Coverage, terms
+from spacy_absa.text.terms import Coverage, Phrases, terms
 
 
 def fits_of(texts):
@@ -40,3 +40,9 @@ def test_coverage_weighs_a_phrase_s_terms():
     coverage = Coverage(["cold food", "it is"], {"cold": 3, "food": 1}.get)
     covered = coverage.of(["so cold", "no food", "cold foods", "it is"])
     assert covered.tolist() == [[0.75, 0], [0.25, 0], [1, 0], [0, 0]]
+
+
+def test_a_phrase_is_said_only_by_terms_that_stand_close_together():
+    phrases = Phrases([terms("little flavor")])
+    assert phrases.said_in("there is very little onion flavor") == [0]
+    assert phrases.said_in("the onion flavor comes through, though they seem a little sweet") == []
