@@ -34,11 +34,12 @@ class _Product:
         weight = _rotated(weight.detach().contiguous())
         scales = _scales(weight, 127)
         steps = torch.ops.onednn.qlinear_prepack((weight / scales).round().to(torch.int8), None)
-        self.weight = steps, scales[:, 0], torch.zeros(len(scales), dtype=torch.long)
+        zeros = torch.zeros(len(scales), dtype=torch.long)
+        self.weight = steps, scales[:, 0], zeros
 
     def __call__(self, rows: Tensor) -> Tensor:
         steps, scales = _quantise(_rotated(rows.detach()).detach())
-        as_floats = 1.0, 0, torch.float32, "none", [], ""
+        as_floats: tuple[Any, ...] = 1.0, 0, torch.float32, "none", [], ""
         sums = torch.ops.onednn.qlinear_pointwise(steps, 1.0, _ZERO, *self.weight, None, *as_floats)
         return sums.mul_(scales)
 

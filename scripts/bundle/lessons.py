@@ -71,7 +71,7 @@ def against_headings(
     reviews: list[Lesson], count: int, rng: random.Random, opposed: float = 0.4
 ) -> list[Lesson]:
     """Short lettered sentences of one side, of which a share is under the `opposed` heading."""
-    lessons = []
+    lessons: list[Lesson] = []
     for side, other in (SIDES, SIDES[::-1]):
         lines = [
             line

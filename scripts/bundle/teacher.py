@@ -3,7 +3,7 @@
 import random
 
 from . import lessons
-from .adapters import Adapter, add_updates, save, untrained, with_marks
+from .adapters import Adapter, add_updates, mix_in, save, trained_weights, untrained, with_marks
 from .fit import fit, to_steps
 from .labelled import (
     Lesson,
@@ -53,5 +53,7 @@ def train_teacher() -> None:
     rates = {module: 0.7 * rate for module, rate in rates.items()}
     fit(nlp, "teacher-reviews", to_steps(nlp, [_reviews()], PIECES_PER_STEP), rates)
     rates = {module: 0.6 * rate for module, rate in rates.items()}
+    before = {name: weights.data.clone() for name, weights in trained_weights(nlp).items()}
     fit(nlp, "teacher-hard", to_steps(nlp, [_hard()], PIECES_PER_STEP), rates)
+    mix_in(nlp, before, 0.4)
     save(nlp, TEACHER)
