@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import python_calamine as calamine
+from python_calamine import SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from .headers import Cells
@@ -27,13 +28,13 @@ _ESCAPED_PAIR = re.compile(r"_x(D[89AB][0-9A-F]{2})__x(D[C-F][0-9A-F]{2})_", re.
 
 def read_workbook(path: Path, expected: Collection[str], sheet: str | None) -> Table:
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(_content(path)))
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(_content(path)))
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-        load = lru_cache(maxsize=1)(book.get_sheet_by_name)
+        load = lru_cache(maxsize=1)(partial(_load, book))
         grids = {each.name: partial(_cells, load, each.name) for each in sheets}
         return choose_sheet(grids, expected, sheet)
-    except CalamineError as error:
+    except calamine.CalamineError as error:
         damaged = f"The file is damaged, has a password or is not a workbook: {error}"
         raise ValueError(_TOO_SPARSE if "Cell limit" in str(error) else damaged) from None
 
@@ -59,9 +60,17 @@ def _is_sparse(sheet: bytes) -> bool:
     return height * width > max(10_000_000, 20 * columns.total())
 
 
+def _load(book: calamine.CalamineWorkbook, name: str) -> tuple[Any, list]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        return sheet, sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:  # in ods
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+
+
 def _cells(load: Callable[[str], Any], name: str) -> Iterator[Cells]:
-    sheet, merges = load(name), defaultdict(list)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    (sheet, ranges), merges = load(name), defaultdict(list)
+    for (top, left), (bottom, _) in ranges:
         merges[top].append((left, bottom))
     # By column: a merged cell's value, and its last row.
     reaching: dict[int, tuple[Any, int]] = {}
