@@ -130,7 +130,7 @@ def walk_row(random: System, learned: System) -> list[str]:
         cells.append(f"{low:.1f} → {high:.1f} ({seeds}) {marks}".strip())
         gains.append(high - low)
     title = f"`{learned.model}`, {_PICKS[learned.pick]}"
-    return [title, *cells, f"{mean(gains):+.1f}" if gains else ""]
+    return [title, *cells, f"{mean(gains):+z.1f}" if gains else ""]
 
 
 def baselines() -> Rows:
