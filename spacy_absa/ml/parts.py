@@ -12,7 +12,7 @@ from .batch import Batch, Sentence
 from .verdict import Verdict
 
 # In characters. Each part reads the heads' weights several times, so a small one is not worth it.
-SMALLEST_PART, LARGEST_PART = 2_000, 40_000
+SMALLEST_PART, LARGEST_PART = 2_000, 12_000
 
 
 def predict_in_parts(
