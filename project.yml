@@ -86,14 +86,14 @@ commands:
     help: "Train the model as for the papers' tables, and print its score beside ours."
     script:
       - >-
-        python -m scripts.reproduce compare ${vars.model} ${vars.corpus}
+        python -m scripts.reproduce --gpu-id ${vars.gpu_id} compare ${vars.model} ${vars.corpus}
         --seeds ${vars.seeds} --code ${vars.code}
     no_skip: true
 
   - name: "grid"
     help: "Train each run of the papers' tables that results/ lacks."
     script:
-      - "python -m scripts.reproduce run ${vars.runs}"
+      - "python -m scripts.reproduce --gpu-id ${vars.gpu_id} run ${vars.runs}"
     no_skip: true
 
   - name: "tables"

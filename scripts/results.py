@@ -19,16 +19,22 @@ def saved(name: str, settings: dict[str, Any]) -> Result | None:
 def remembered(name: str, settings: dict[str, Any], measure: Callable[[], Result]) -> Result:
     if result := saved(name, settings):
         return result
-    import torch
-
-    machine = {"cpu": torch.backends.cpu.get_cpu_capability(), "threads": torch.get_num_threads()}
-    result = {"settings": settings, **machine, **_rounded(measure())}
+    result = {"settings": settings, **_machine(), **_rounded(measure())}
     # A run that is killed here must not leave half a file.
     draft = RESULTS / f"{name}.part"
     draft.parent.mkdir(parents=True, exist_ok=True)
     draft.write_text(json.dumps(result, indent=1) + "\n")
     draft.replace(RESULTS / f"{name}.json")
     return result
+
+
+def _machine() -> Result:
+    import torch
+    from thinc.api import get_torch_default_device
+
+    machine = {"cpu": torch.backends.cpu.get_cpu_capability(), "threads": torch.get_num_threads()}
+    device = get_torch_default_device()
+    return machine | ({"gpu": torch.cuda.get_device_name(device)} if device.type == "cuda" else {})
 
 
 def _rounded(value: Any) -> Any:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy import require_gpu
 from spacy.cli._util import parse_config_overrides
 from spacy.util import import_file
 
@@ -20,6 +21,17 @@ from .trials import FOLDS, held_out_accuracy
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 Pattern = Annotated[str, typer.Argument(help="Of run names, such as 'aoa_*'.")]
 Papers = Annotated[bool, typer.Option(help="Train under the papers' protocol.")]
+
+
+@app.callback()
+def choose_device(
+    gpu_id: Annotated[int, typer.Option(help="The GPU to train on; -1 for the CPU.")] = -1,
+) -> None:
+    if gpu_id >= 0:
+        try:
+            require_gpu(gpu_id)
+        except (ValueError, RuntimeError) as error:
+            raise SystemExit(f"--gpu-id {gpu_id}: {error}") from None
 
 
 @app.command()

@@ -30,7 +30,7 @@ class BestScores:
         self.network = network.eval()
         self.accuracy = self.macro_f = 0.0
         self.batches = list(network.batches(sentences, BATCH))
-        self.counts = sum(batch.gold.sum(0) for batch in self.batches).long()  # type: ignore[union-attr]
+        self.counts = sum(batch.gold.sum(0) for batch in self.batches).long().cpu()  # type: ignore[union-attr]
 
     def challenge(self) -> None:
         """Score the network as it stands, and keep what is a record."""
@@ -38,7 +38,7 @@ class BestScores:
         # An aspect counts as right until it is judged, so the scores can only fall.
         confusion = self.counts.diag()
         for batch in self.batches:
-            gold, verdicts = batch.gold.argmax(1), self._logits(batch).argmax(1)
+            gold, verdicts = batch.gold.argmax(1).cpu(), self._logits(batch).argmax(1)
             confusion.index_put_((gold, gold), torch.tensor(-1), accumulate=True)
             confusion.index_put_((gold, verdicts), torch.tensor(1), accumulate=True)
             accuracy, macro_f = accuracy_and_macro_f(confusion)
@@ -52,9 +52,9 @@ class BestScores:
         confusion = torch.zeros_like(self.counts.diag())
         chances: dict[Sentence, float] = {}
         for batch in self.batches:
-            logits, gold = self._logits(batch), batch.gold.argmax(1)
+            logits, gold = self._logits(batch), batch.gold.argmax(1).cpu()
             confusion.index_put_((gold, logits.argmax(1)), torch.tensor(1), accumulate=True)
-            of_gold = (logits.softmax(1) * batch.gold).sum(1).tolist()
+            of_gold = (logits.softmax(1) * batch.gold.cpu()).sum(1).tolist()
             for row, chance in zip(batch.aspects.rows.tolist(), of_gold, strict=True):
                 sentence = batch.sentences[row]
                 chances[sentence] = min(chance, chances.get(sentence, 1.0))
@@ -65,4 +65,4 @@ class BestScores:
 
     @torch.no_grad()
     def _logits(self, batch: Batch) -> Tensor:
-        return self.network(batch).logits
+        return self.network(batch).logits.cpu()

@@ -45,8 +45,7 @@ TUNED: dict[str, dict[str, float]] = {
 }
 _PROTOCOLS = {
     "sentrl-paper": Protocol(rate=0.0005),
-    # On BERT-base, to score every five steps would cost more than the training.
-    "spm-paper": Protocol(rate=2e-5, interval=50),
+    **dict.fromkeys(("spm-paper", "bert-sep-paper", "bert-att-paper"), Protocol(rate=2e-5)),
 }
 _ON_TRANSFORMER = Protocol(rate=5e-5)
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
@@ -110,7 +109,7 @@ class System:
         return Run(self.model, self._files(corpus), 0, self.arguments, overrides, whole, suffix)
 
 
-SPM_PAPER = System("spm-paper", FIVE, 1)
+SPM_PAPER = System("spm-paper", FIVE, 3)
 SENTRL = System("sentrl", FIVE, 3)
 SENTRL_RANDOM = System("sentrl", FIVE, 3, {"policy": "random"})
 SENTRL_XML = SENTRL.on((XML,))
@@ -129,6 +128,7 @@ ABLATIONS = {
     "w/o T": System("spm", TWO, 2, {"temporal": False}),
     "w/o TS": System("spm", TWO, 2, {"fusion": False, "temporal": False}),
 }
+BERT_PAPER = [System(name, TWO, 3) for name in ("bert-sep-paper", "bert-att-paper")]
 BERT_BASELINES = [System(name, TWO, 2) for name in ("bert-sep", "bert-att")]
 SVM = System("svm", FIVE, 1)
 NEURAL = [
@@ -175,6 +175,8 @@ GRID = [
     SPM,
     *ABLATIONS.values(),
     *BERT_BASELINES,
+    *BERT_PAPER,
+    *(system.papers() for system in BERT_PAPER),
     BEST,
     BEST_WRITTEN,
     HEAD_START,
