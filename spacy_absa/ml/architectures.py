@@ -86,12 +86,14 @@ def _sentrl_maker(log_scores: bool) -> Callable[..., Model]:
         dropout: float = 0.3,
         lr_scale: float = 1.0,
         bilstm_width: int = 0,
+        state_dropout: float = 0.0,
     ) -> Model:
         _check_choice("policy", policy, *POLICIES)
         classifier = partial(
             SentRL,
             published=published,
             bilstm_width=bilstm_width,
+            state_dropout=state_dropout,
             log_scores=log_scores,
             policy=policy,
             steps=steps,

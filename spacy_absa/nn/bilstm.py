@@ -7,19 +7,11 @@ from torch import Tensor, nn
 class BiLSTM(nn.Module):
     """`width` is that of the output: each direction has half. `dropout` falls on the vectors.
 
-    `normalise` brings them to one scale, since tables differ by a factor of ten or more.
+    They are brought to one scale first, since tables differ by a factor of ten or more.
     """
 
-    def __init__(
-        self,
-        embedding_width: int,
-        *,
-        width: int = 200,
-        dropout: float = 0.5,
-        normalise: bool = True,
-    ) -> None:
+    def __init__(self, embedding_width: int, *, width: int = 200, dropout: float = 0.5) -> None:
         super().__init__()
-        self.normalise = normalise
         if width < 2 or width % 2:
             raise ValueError(f"The BiLSTM's width must be positive and even, not {width}.")
         self.dropout = nn.Dropout(dropout)
@@ -34,9 +26,7 @@ class BiLSTM(nn.Module):
         lengths = lengths.to(vectors.device)[:, None]
         real = positions < lengths
         mirrored = torch.where(real, lengths - 1 - positions, positions)
-        if self.normalise:
-            vectors = nn.functional.layer_norm(vectors, vectors.shape[-1:])
-        vectors = self.dropout(vectors)
+        vectors = self.dropout(nn.functional.layer_norm(vectors, vectors.shape[-1:]))
         rightward, _ = self.rightward(vectors)
         leftward, _ = self.leftward(vectors[rows, mirrored])
         return torch.cat([rightward, leftward[rows, mirrored]], 2) * real[:, :, None]

@@ -25,8 +25,9 @@ class SentRL(Classifier):
     """The evidence is the walk: the aspect's head, then each step with its probability.
 
     published: the paper's network and loss, which ignore `walks`, `entropy` and `shortcut`.
-    bilstm_width: if `published`, the agent reads a BiLSTM of its own on the raw word vectors, which
-        no other head trains, and `dropout` falls on those. With 0 it reads the encoder's states.
+    bilstm_width: if `published`, the agent reads a BiLSTM of its own on the word vectors, which no
+        other head trains, and `dropout` falls on those. With 0 it reads the encoder's states.
+    state_dropout: falls on the states of that BiLSTM.
     log_scores: if `published`, the logits of a step are log π, as in equation 7. False takes π
         itself, so that no step can be more than e times as likely as another.
     policy: "learned", or "random" for a uniform choice that is fixed by the parse in prediction.
@@ -47,6 +48,7 @@ class SentRL(Classifier):
         *,
         published: bool = False,
         bilstm_width: int = 0,
+        state_dropout: float = 0.0,
         log_scores: bool = True,
         policy: str = "learned",
         steps: int = 3,
@@ -69,6 +71,8 @@ class SentRL(Classifier):
                 raise ValueError(f"SentRL's {name} must be at least {least}, not {value}.")
         if bilstm_width and not published:
             raise ValueError("SentRL's bilstm_width needs `published = true`.")
+        if state_dropout and not bilstm_width:
+            raise ValueError("SentRL's state_dropout needs a bilstm_width.")
         self.published = published
         self.needs_states = not bilstm_width
         self.needs_embeddings = bool(bilstm_width) or not published
@@ -84,9 +88,8 @@ class SentRL(Classifier):
             random=policy == "random",
         )
         if bilstm_width:
-            self.bilstm = BiLSTM(
-                sizes.embedding_width, width=bilstm_width, dropout=dropout, normalise=False
-            )
+            self.bilstm = BiLSTM(sizes.embedding_width, width=bilstm_width, dropout=dropout)
+            self.dropout = nn.Dropout(state_dropout)
             # As in ASGCN, whose encoder the paper takes.
             for weights in self.parameters():
                 if weights.dim() > 1:
@@ -112,7 +115,7 @@ class SentRL(Classifier):
     ) -> tuple[Walks, Tensor, Tensor | None]:
         states = encoded.states
         if not self.needs_states:
-            states = self.bilstm(encoded.embeddings, lengths(encoded.piece_mask))
+            states = self.dropout(self.bilstm(encoded.embeddings, lengths(encoded.piece_mask)))
         nodes = node_vectors(graph, encoded, aspects, states)
         walks = self.agent(graph, nodes, walks=1, steps=self.steps)
         logits = walks.logits[:, 0]
