@@ -260,11 +260,34 @@ def test_the_policy_learns_to_find_the_opinion_from_polarity_alone():
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"policy": "greedy"}, {"steps": 0}, {"width": 0}, {"walks": 1}, {"entropy": -0.1}],
+    [
+        {"policy": "greedy"},
+        {"steps": 0},
+        {"width": 0},
+        {"walks": 1},
+        {"entropy": -0.1},
+        {"bilstm_width": 8},
+        {"state_dropout": 0.4},
+    ],
 )
 def test_a_bad_argument_is_named(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):
         SentRL(SIZES, **arguments)
+
+
+def test_its_own_bilstm_is_blind_to_the_scale_of_the_vectors():
+    model = build("published", bilstm_width=8)
+    encoded, aspects = batch(forests(5))
+    larger = replace(encoded, embeddings=10 * encoded.embeddings)
+    logits = [model(each, aspects).logits for each in (encoded, larger)]
+    torch.testing.assert_close(*logits, atol=1e-4, rtol=0)
+
+
+def test_state_dropout_hides_the_states_only_in_training():
+    model = build("published", bilstm_width=8, state_dropout=1.0)
+    inputs = batch(forests(5))
+    assert model(*inputs).logits.std(0).min() > 1e-3
+    assert model.train()(*inputs).logits.std(0).max() < 1e-6
 
 
 @pytest.mark.parametrize("missing", ["parse", "embeddings"])

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 import spacy
 from tiny import labelled
+from typer.testing import CliRunner
 
 from scripts import configs, corpora, runs
 from scripts.reproduce import grid, tables, trials
-from scripts.reproduce.__main__ import compare, trial
+from scripts.reproduce.__main__ import app, compare, trial
 from scripts.reproduce.protocol import Protocol
 from scripts.results import remembered
 
@@ -33,6 +34,11 @@ def test_the_docs_show_the_result_files(monkeypatch):
     pages = [page.read_text("utf-8") for page in tables.PAGES]
     assert all(f"<!-- table: {name} -->" in "".join(pages) for name in tables.TABLES)
     assert list(map(tables.filled, pages)) == pages, "Run `spacy project run tables`."
+
+
+def test_a_gpu_that_is_not_there_is_named():
+    result = CliRunner().invoke(app, ["--gpu-id", "99", "missing"])
+    assert result.exit_code == 1 and result.output.startswith("--gpu-id 99: ")
 
 
 def test_a_name_stands_for_one_run():
