@@ -143,7 +143,7 @@ HEAD_START = System("accurate", TWO, 1)
 STAND_INS = [
     *(
         replace(system.on(TWITTER), by_sentence=True)
-        for system in (SPM_PAPER, SPM, SENTRL, SENTRL_RANDOM, SENTRL_SMALL, SENTRL_SMALL_RANDOM)
+        for system in (SPM_PAPER, SPM, SENTRL_SMALL, SENTRL_SMALL_RANDOM)
     ),
     *(replace(system.on(TWO), pick=Pick.EPOCH) for system in NEURAL),
     replace(SENTRL.on(("rest14",)), pick=Pick.EPOCH),
