@@ -43,11 +43,12 @@ TUNED: dict[str, dict[str, float]] = {
     "aoa": {_EPOCHS: 20, f"{_MODEL}.dropout": 0.7},
     "tnet-lf": {_EPOCHS: 30, _RATE: 0.001, f"{_MODEL}.dropout": 0.6},
 }
+# On a transformer, to score every five steps would cost more than the training.
+_ON_TRANSFORMER = Protocol(rate=5e-5, interval=50)
 _PROTOCOLS = {
     "sentrl-paper": Protocol(rate=0.0005),
-    **dict.fromkeys(("spm-paper", "bert-sep-paper", "bert-att-paper"), Protocol(rate=2e-5)),
+    "spm-paper": replace(_ON_TRANSFORMER, rate=2e-5),
 }
-_ON_TRANSFORMER = Protocol(rate=5e-5)
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
 
 
@@ -109,7 +110,7 @@ class System:
         return Run(self.model, self._files(corpus), 0, self.arguments, overrides, whole, suffix)
 
 
-SPM_PAPER = System("spm-paper", FIVE, 3)
+SPM_PAPER = System("spm-paper", FIVE, 1)
 SENTRL = System("sentrl", FIVE, 3)
 SENTRL_RANDOM = System("sentrl", FIVE, 3, {"policy": "random"})
 SENTRL_XML = SENTRL.on((XML,))
@@ -128,7 +129,6 @@ ABLATIONS = {
     "w/o T": System("spm", TWO, 2, {"temporal": False}),
     "w/o TS": System("spm", TWO, 2, {"fusion": False, "temporal": False}),
 }
-BERT_PAPER = [System(name, TWO, 3) for name in ("bert-sep-paper", "bert-att-paper")]
 BERT_BASELINES = [System(name, TWO, 2) for name in ("bert-sep", "bert-att")]
 SVM = System("svm", FIVE, 1)
 NEURAL = [
@@ -163,7 +163,7 @@ GRID = [
     SENTRL_PAPER_RANDOM,
     *(system.on(TWITTER).papers() for system in NEURAL),
     *(system.papers(1) for system in BERT_BASELINES),
-    SPM_PAPER.on(TWITTER).papers(),
+    SPM_PAPER.on(TWITTER).papers(3),
     *(system.papers() for system in NEURAL),
     *(system.on(TWO) for system in NEURAL),
     SENTRL_PAPER,
@@ -175,8 +175,6 @@ GRID = [
     SPM,
     *ABLATIONS.values(),
     *BERT_BASELINES,
-    *BERT_PAPER,
-    *(system.papers() for system in BERT_PAPER),
     BEST,
     BEST_WRITTEN,
     HEAD_START,
