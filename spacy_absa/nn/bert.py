@@ -37,6 +37,24 @@ def _table(rows: int, width: int, padding: int | None = None) -> nn.Embedding:
     return nn.Embedding(rows, width, padding, _weight=torch.empty(rows, width))
 
 
+class Rows:
+    """Moves between padded rows (B, P, D) and their real pieces (N, D).
+
+    Only attention needs the rows, so the rest of the network spends nothing on padding.
+    """
+
+    def __init__(self, mask: Tensor) -> None:
+        self.mask = mask.bool()
+        self.real = self.mask.flatten().nonzero().squeeze(1)
+
+    def pieces(self, rows: Tensor) -> Tensor:
+        return rows.flatten(0, 1).index_select(0, self.real)
+
+    def padded(self, pieces: Tensor) -> Tensor:
+        rows = pieces.new_zeros(self.mask.numel(), pieces.shape[1])
+        return rows.index_copy_(0, self.real, pieces).unflatten(0, self.mask.shape)
+
+
 class Residual(nn.Module):
     def __init__(self, inputs: int, config: Any) -> None:
         super().__init__()
@@ -56,13 +74,14 @@ class SelfAttention(nn.Module):
         self.query, self.key, self.value = (_Linear(width, width) for _ in range(3))
         self.rate = config.attention_probs_dropout_prob
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, states: Tensor, rows: Rows) -> Tensor:
         query, key, value = (
-            linear(states).unflatten(2, (self.num_attention_heads, -1)).transpose(1, 2)
+            rows.padded(linear(states)).unflatten(2, (self.num_attention_heads, -1)).transpose(1, 2)
             for linear in (self.query, self.key, self.value)
         )
+        mask = rows.mask[:, None, None]
         context = scaled_dot_product_attention(query, key, value, mask, self.rate * self.training)
-        return context.transpose(1, 2).flatten(2)
+        return rows.pieces(context.transpose(1, 2).flatten(2))
 
 
 class Layer(nn.Module):
@@ -75,8 +94,8 @@ class Layer(nn.Module):
         self.intermediate = _group(dense=_Linear(width, config.intermediate_size))
         self.output = Residual(config.intermediate_size, config)
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        states = self.attention.output(self.attention.self(states, mask), states)
+    def forward(self, states: Tensor, rows: Rows) -> Tensor:
+        states = self.attention.output(self.attention.self(states, rows), states)
         return self.output(gelu(self.intermediate.dense(states)), states)
 
 
@@ -113,8 +132,9 @@ class Bert(nn.Module):
         segments = torch.zeros_like(input_ids) if token_type_ids is None else token_type_ids
         states = tables.word_embeddings(input_ids) + tables.token_type_embeddings(segments)
         states = states + tables.position_embeddings(positions + first_position(self.config))
-        states = dropout(tables.LayerNorm(states), self.config.hidden_dropout_prob, self.training)
-        mask = attention_mask.bool()[:, None, None]
+        rows = Rows(attention_mask)
+        states = tables.LayerNorm(rows.pieces(states))
+        states = dropout(states, self.config.hidden_dropout_prob, self.training)
         for layer in self.encoder.layer:
-            states = layer(states, mask)
-        return (states,)
+            states = layer(states, rows)
+        return (rows.padded(states),)
