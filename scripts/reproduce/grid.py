@@ -47,7 +47,7 @@ TUNED: dict[str, dict[str, float]] = {
 _ON_TRANSFORMER = Protocol(rate=5e-5, interval=50)
 _PROTOCOLS = {
     "sentrl-paper": Protocol(rate=0.0005),
-    "spm-paper": replace(_ON_TRANSFORMER, rate=2e-5),
+    "spm-paper": replace(_ON_TRANSFORMER, rate=2e-5, max_epochs=3),
 }
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
 

@@ -3,11 +3,12 @@
 It picks its scores on the test set, so they serve only to be set beside published ones.
 """
 
+import hashlib
 import random
 import time
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -16,7 +17,10 @@ from thinc.api import Config
 from ..results import Result, remembered
 from ..runs import Run, Splits
 from .best_scores import BestScores
+from .checkpoint import Checkpoint
 from .network import Network
+
+CHECKPOINTS = Path("training/reproduce")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,11 @@ class Protocol:
     patience: int = 5  # epochs with no better macro-F1
     max_epochs: int = 100
 
+    def ends_after(self, epochs: list[Result]) -> bool:
+        records = [0.0, *(epoch["best"]["polarity_macro_f"] for epoch in epochs)]
+        stalled = len(epochs) >= self.patience and records[-1] == records[-1 - self.patience]
+        return stalled or len(epochs) >= self.max_epochs
+
 
 @dataclass(frozen=True)
 class PapersRun(Run):
@@ -41,37 +50,49 @@ class PapersRun(Run):
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"protocol": asdict(self.protocol)}
 
+    @property
+    def checkpoint(self) -> Path:
+        digest = hashlib.sha256(str(self.settings()).encode()).hexdigest()
+        return CHECKPOINTS / f"{self.name}-{digest[:8]}.pt"
+
     def best_on_test(self) -> Result:
         def train() -> Result:
             config, splits = self.inputs()
-            start = time.process_time()
             whole = {"train": splits["train"] + splits["dev"], "test": splits["test"]}
-            epochs = train_and_score(config, whole, self.protocol)
+            epochs = train_and_score(config, whole, self.protocol, self.checkpoint)
             return {
-                "cpu_seconds": round(time.process_time() - start),
+                "cpu_seconds": round(sum(epoch["cpu_seconds"] for epoch in epochs)),
                 "test": epochs[-1]["best"],
                 "epoch_ends": [epoch["end"]["polarity_acc"] for epoch in epochs],
             }
 
-        return remembered(self.file, self.settings(), train)
+        result = remembered(self.file, self.settings(), train)
+        self.checkpoint.unlink(missing_ok=True)
+        return result
 
 
-def train_and_score(config: Config, splits: Splits, protocol: Protocol) -> list[Result]:
-    """After each epoch, the test scores at its `end` and the `best` so far."""
+def train_and_score(
+    config: Config, splits: Splits, protocol: Protocol, file: Path | None = None
+) -> list[Result]:
+    """For each epoch, the test scores at its `end`, the `best` so far and its `cpu_seconds`.
+
+    With a `file`, each epoch is saved there, and training goes on from the one that it holds.
+    """
     # The L2 term shrinks unused weights to denormals, which are slow.
     torch.set_flush_denormal(True)
     try:
-        return list(_epochs(config, splits, protocol))
+        return _epochs(config, splits, protocol, file)
     finally:
         torch.set_flush_denormal(False)
 
 
-def _epochs(config: Config, splits: Splits, protocol: Protocol) -> Iterator[Result]:
+def _epochs(config: Config, splits: Splits, protocol: Protocol, file: Path | None) -> list[Result]:
+    start = time.process_time()
     network = Network(config, splits["train"])
     scores = BestScores(network, network.read(splits["test"]))
     if not list(network.classifier.parameters()):  # An SVM is fitted as it is built.
-        yield dict.fromkeys(("end", "best"), _named(*scores.survey()))
-        return
+        end = scores.survey()
+        return [_epoch(end, end, start)]
     batches = list(network.train().batches(network.sentences, protocol.batch))
     heads = {"params": network.classifier.parameters(), "lr": protocol.rate * network.lr_scale}
     optimizer = torch.optim.Adam(
@@ -80,22 +101,28 @@ def _epochs(config: Config, splits: Splits, protocol: Protocol) -> Iterator[Resu
         weight_decay=protocol.l2,
         fused=True,
     )
-    steps, last_gain = count(1), 0
-    for epoch in range(1, protocol.max_epochs + 1):
-        record = scores.macro_f
+    checkpoint = file and Checkpoint(file, network, optimizer)
+    if epochs := checkpoint.restore() if checkpoint else []:
+        scores.accuracy, scores.macro_f = epochs[-1]["best"].values()
+    steps = count(len(epochs) * len(batches) + 1)
+    while not protocol.ends_after(epochs):
         for batch in random.sample(batches, len(batches)):
             optimizer.zero_grad()
             (network.train()(batch).loss / len(batch.gold)).backward()
             optimizer.step()
             if next(steps) % protocol.interval == 0:
                 scores.challenge()
-        end, best = scores.survey(), (scores.accuracy, scores.macro_f)
-        print(f"epoch {epoch}: accuracy {end[0]:.1%}, macro-F1 {end[1]:.1%}", flush=True)
-        yield {"end": _named(*end), "best": _named(*best)}
-        if scores.macro_f > record:
-            last_gain = epoch
-        elif epoch - last_gain >= protocol.patience:
-            return
+        end = scores.survey()
+        epochs.append(_epoch(end, (scores.accuracy, scores.macro_f), start))
+        start = time.process_time()
+        print(f"epoch {len(epochs)}: accuracy {end[0]:.1%}, macro-F1 {end[1]:.1%}", flush=True)
+        if checkpoint:
+            checkpoint.save(epochs)
+    return epochs
+
+
+def _epoch(end: tuple[float, float], best: tuple[float, float], start: float) -> Result:
+    return {"end": _named(*end), "best": _named(*best), "cpu_seconds": time.process_time() - start}
 
 
 def _named(accuracy: float, macro_f: float) -> Result:

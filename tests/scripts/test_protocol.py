@@ -11,6 +11,7 @@ from tiny import labelled
 from scripts import configs, corpora
 from scripts.reproduce import grid, rows
 from scripts.reproduce.best_scores import BestScores, accuracy_and_macro_f
+from scripts.reproduce.checkpoint import Checkpoint
 from scripts.reproduce.network import Network
 from scripts.reproduce.protocol import PapersRun, Protocol, train_and_score
 from spacy_absa.pipeline.scorer import score_polarity
@@ -74,6 +75,32 @@ def test_it_scores_every_five_steps_and_stops_after_five_epochs_with_no_gain(con
     epochs = train_and_score(config, splits, Protocol(rate=0.0, batch=2))
     assert (len(epochs), len(calls)) == (6, 6 * 7 // 5)
     assert epochs[-1]["best"] == epochs[0]["end"]
+
+
+def test_a_stopped_run_goes_on_as_if_it_had_not_stopped(config, tmp_path, monkeypatch):
+    splits, protocol = (
+        {"train": noisy(14), "test": noisy(40)},
+        Protocol(0.01, batch=2, max_epochs=3),
+    )
+    challenge, save, seen = BestScores.challenge, Checkpoint.save, []
+
+    def note_weights(scores):
+        seen.append(scores.network.classifier.agent.output.weight.tolist())
+        challenge(scores)
+
+    def save_and_stop(checkpoint, epochs):
+        save(checkpoint, epochs)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(BestScores, "challenge", note_weights)
+    expected = train_and_score(config, splits, protocol)
+    monkeypatch.setattr(Checkpoint, "save", save_and_stop)
+    for _ in expected:
+        with pytest.raises(KeyboardInterrupt):
+            train_and_score(config, splits, protocol, tmp_path / "run.pt")
+    epochs = train_and_score(config, splits, protocol, tmp_path / "run.pt")
+    assert [(e["end"], e["best"]) for e in epochs] == [(e["end"], e["best"]) for e in expected]
+    assert len(seen) == 8 and seen[:4] == seen[4:]
 
 
 @pytest.mark.parametrize("model", ["sentrl-paper", "bert-sep"])
