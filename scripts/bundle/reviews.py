@@ -101,6 +101,10 @@ def _hu_liu() -> Iterator[Review]:
             yield _review("electronics", _TOKENIZER_SPACE.sub("", " ".join(lines)), name)
 
 
+def clothing() -> list[Review]:
+    return _unlabelled("clothing", "clothing")
+
+
 def urr() -> list[Review]:
     rows = rows_of("urr/reviews.csv")
     return [_review("apps", row["reviewText"], row["app"], row["ratingStars"]) for row in rows]
@@ -176,7 +180,7 @@ def learnable() -> list[Review]:
         [
             *_hotels()[0],
             *_unlabelled("cars", "cars"),
-            *_unlabelled("clothing", "clothing"),
+            *clothing(),
             *(r for r in _unlabelled("food", "food") if text_key(r.text) not in scored_food),
             *_unlabelled("games", "game"),
             *(_review("games", r["cleaned_review"]) for r in rows_of("steam_aspects/train.csv")),
