@@ -47,6 +47,7 @@ TUNED: dict[str, dict[str, float]] = {
 _ON_TRANSFORMER = Protocol(rate=5e-5, interval=50)
 _PROTOCOLS = {
     "sentrl-paper": Protocol(rate=0.0005),
+    # Three epochs are usual for BERT, and five more with no gain would treble the cost.
     "spm-paper": replace(_ON_TRANSFORMER, rate=2e-5, max_epochs=3),
 }
 ASPECT_COUNTS = {"1": range(1, 2), "2-3": range(2, 4), "4+": range(4, 1000)}
@@ -148,7 +149,6 @@ STAND_INS = [
     *(replace(system.on(TWO), pick=Pick.EPOCH) for system in NEURAL),
     replace(SENTRL.on(("rest14",)), pick=Pick.EPOCH),
     replace(SPM_PAPER.on(TWO + SMALL), pick=Pick.EPOCH),
-    replace(SPM_PAPER.on(TWITTER), pick=Pick.EPOCH, by_sentence=True),
 ]
 # In order of worth for the time that they take.
 GRID = [

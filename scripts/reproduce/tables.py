@@ -80,7 +80,7 @@ def both_ways(title: str, source: tuple[str, str] | None, system: System) -> Row
 
 def spm() -> Rows:
     rows = [["system", "figure", *titles(FIVE)]]
-    rows += both_ways("`spm-paper`", ("spm", "spm"), grid.SPM_PAPER)
+    rows += block("`spm-paper`", ("spm", "spm"), grid.SPM_PAPER.papers(3), grid.SPM_PAPER)
     for system in grid.BERT_BASELINES:
         rows += both_ways(f"`{system.model}`", ("spm", system.model), system)
     return rows + block("`spm`", None, grid.SPM)

@@ -102,21 +102,19 @@ def test_a_cell_gives_the_spread_or_says_that_it_was_not_run(tmp_path, monkeypat
 
 
 def test_a_stand_in_is_marked_and_gives_way_to_the_proper_run(tmp_path, monkeypatch):
-    def save(system, **result):
-        [run] = system.runs("twitter")
+    def save(system, corpus, **result):
+        [run] = system.runs(corpus)
         remembered(run.file, run.settings(), lambda: result)
 
     monkeypatch.chdir(tmp_path)
     epochs = [{"polarity_acc": a, "polarity_macro_f": f} for a, f in [(0.8, 0.5), (0.7, 0.6)]]
-    save(
-        replace(grid.SPM_PAPER, pick=grid.Pick.EPOCH, by_sentence=True),
-        test=epochs[1],
-        epochs=epochs,
-    )
-    assert tables.cell(grid.SPM_PAPER.papers(), "twitter") == "80.0 / 60.0 †‡"
-    assert tables.cell(grid.SPM_PAPER, "twitter") == "not run"
-    save(grid.SPM_PAPER.papers(), test=epochs[0])
-    assert tables.cell(grid.SPM_PAPER.papers(), "twitter") == "80.0 / 50.0"
+    save(replace(grid.SPM_PAPER, pick=grid.Pick.EPOCH), "lap14", test=epochs[1], epochs=epochs)
+    assert tables.cell(grid.SPM_PAPER.papers(), "lap14") == "80.0 / 60.0 †"
+    assert tables.cell(grid.SPM_PAPER, "lap14") == "not run"
+    save(grid.SPM_PAPER.papers(), "lap14", test=epochs[0])
+    assert tables.cell(grid.SPM_PAPER.papers(), "lap14") == "80.0 / 50.0"
+    save(replace(grid.SPM_PAPER, by_sentence=True), "twitter", test=epochs[1])
+    assert tables.cell(grid.SPM_PAPER, "twitter") == "70.0 / 60.0 ‡"
 
 
 def test_a_whole_run_learns_from_the_dev_split_too(tiny_bert, tmp_path, monkeypatch):
