@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from spacy_absa.files.replacing import replacing
+
 RESULTS = Path("results")
 Result = dict[str, Any]
 
@@ -20,11 +22,10 @@ def remembered(name: str, settings: dict[str, Any], measure: Callable[[], Result
     if result := saved(name, settings):
         return result
     result = {"settings": settings, **_machine(), **_rounded(measure())}
-    # A run that is killed here must not leave half a file.
-    draft = RESULTS / f"{name}.part"
-    draft.parent.mkdir(parents=True, exist_ok=True)
-    draft.write_text(json.dumps(result, indent=1) + "\n")
-    draft.replace(RESULTS / f"{name}.json")
+    path = RESULTS / f"{name}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(result, indent=1) + "\n")
     return result
 
 

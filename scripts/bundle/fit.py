@@ -13,6 +13,7 @@ from spacy.training import Example
 from spacy.util import minibatch
 from torch import nn
 
+from spacy_absa.files.replacing import replacing
 from spacy_absa.ml.batch import Batch, Sentence, Target
 from spacy_absa.ml.transformer import encoder_shim
 from spacy_absa.pipeline.gold import gold_sentences
@@ -131,9 +132,9 @@ def fit(
         optimizer.zero_grad()
         if step % SAVE_EVERY == 0 or step == len(steps):
             FOLDER.mkdir(parents=True, exist_ok=True)
-            draft = checkpoint.with_suffix(".part")
-            torch.save((step, [weight.data for weight in weights], optimizer.state_dict()), draft)
-            draft.replace(checkpoint)
+            values = [weight.data for weight in weights]
+            with replacing(checkpoint) as draft:
+                torch.save((step, values, optimizer.state_dict()), draft)
             seconds, loss = time.monotonic() - started, loss / SAVE_EVERY
             print(
                 f"{name}: step {step} of {len(steps)}, {seconds:.0f} s, loss {loss:.3f}", flush=True

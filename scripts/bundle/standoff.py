@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from spacy_absa.files.replacing import replacing
 from spacy_absa.ml.batch import NO_TOPIC
 from spacy_absa.training.corpus.records import Label, LabelledText, Range
 
@@ -48,9 +49,8 @@ def read_lines(path: Path) -> Iterator[list[str]]:
 def write_lines(path: Path, lines: Iterable[list[str]]) -> None:
     data = "".join("\t".join(fields) + "\n" for fields in lines).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.part")
-    draft.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
 
 
 def decode(text: str, line: str) -> LabelledText:

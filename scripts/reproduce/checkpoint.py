@@ -6,6 +6,8 @@ from pathlib import Path
 
 import torch
 
+from spacy_absa.files.replacing import replacing
+
 from ..results import Result
 
 
@@ -17,11 +19,10 @@ class Checkpoint:
 
     def save(self, epochs: list[Result]) -> None:
         draws = random.getstate(), torch.get_rng_state(), torch.cuda.get_rng_state_all()
-        # A run that is killed here must not leave half a file.
-        draft = self.path.with_suffix(".part")
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        torch.save((epochs, self.network.state_dict(), self.optimizer.state_dict(), draws), draft)
-        draft.replace(self.path)
+        state = epochs, self.network.state_dict(), self.optimizer.state_dict(), draws
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(self.path) as draft:
+            torch.save(state, draft)
 
     def restore(self) -> list[Result]:
         """The scores of the epochs that are done."""
